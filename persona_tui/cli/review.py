@@ -16,7 +16,8 @@ from persona_tui.review.reports import json_report
 from persona_tui.review.reports.github_report import as_annotations
 from persona_tui.review.reports.html_report import as_html
 from persona_tui.review.reports.markdown_report import as_markdown
-from persona_tui.review.reports.text_report import as_text, closing_remarks
+from persona_tui.review.reports.review_text import closing_remarks
+from persona_tui.review.reports.text_report import as_text
 from persona_tui.review.result import Review
 from persona_tui.store.history.git_command import nearest_existing
 from persona_tui.store.locations import expanded

@@ -13,7 +13,8 @@ from persona_tui.cli.personas import existing_persona
 from persona_tui.library import discovery
 from persona_tui.library.watching import Event, Watch
 from persona_tui.render.kind_counts import counted_kinds
-from persona_tui.review.reports.text_report import flag_lines, inert_line
+from persona_tui.review.reports.flag_text import flag_lines
+from persona_tui.review.reports.safe_text import inert_line
 
 _POLL_SECONDS = 0.1
 

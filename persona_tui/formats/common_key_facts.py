@@ -80,7 +80,7 @@ class _ServerList(Meaning):
         old = _servers_by_name(change.old)
         new = _servers_by_name(change.new)
         if old is None or new is None:
-            yield Verdict(change, Outcome.UNKNOWN, is_grave=True)
+            yield Verdict(change, Outcome.UNKNOWN, is_dangerous=True)
         else:
             yield from change._replace(old=old, new=new).children()
 

@@ -16,7 +16,7 @@ from persona_tui.library.branch.working_state import folder_stamp, repository_st
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.one_pass import one_pass
 from persona_tui.model.text import first_few
-from persona_tui.review.accepting.trailers import accept_command, trailer_line
+from persona_tui.review.accepting.trailers import accept_command, trailer_line, when_to_commit
 from persona_tui.review.flag import Flag
 from persona_tui.review.result import FileChange, Review
 from persona_tui.store.disk import resolved
@@ -152,11 +152,10 @@ class ReviewProgress:
 
     @property
     def where_to_commit(self) -> str:
-        if self.review.is_uncommitted:
-            return "in place of your next commit"
+        when = when_to_commit(self.review.is_uncommitted)
         if self.uncommitted:
-            return f"on the branch, after you commit {first_few(self.uncommitted, ', ')}"
-        return "on the branch"
+            return f"{when}, after you commit {first_few(self.uncommitted, ', ')}"
+        return when
 
 
 def reviewed_path(path: Path) -> Path:

@@ -47,7 +47,10 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Guard:
-    """Marks a field that limits an agent, with the warnings for the changes that widen it."""
+    """Marks a field that limits an agent, with the warnings for a conversion that widens it.
+
+    A review goes by the format's `key_facts`, where `guarded_list` makes a meaning of a guard.
+    """
 
     added: str = ""
     unset: str = ""

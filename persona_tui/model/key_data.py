@@ -3,10 +3,15 @@
 from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
+from persona_tui.model.patterns import lazy_pattern
+
 Data: TypeAlias = "str | bool | list[Data] | dict[str, Data] | None"
 """None stands for a key that is absent. A null is an empty text, and a number is a text."""
 KeyData = dict[str, Data]
 KeyPath = tuple[str, ...]
+
+_NAME = lazy_pattern(r"(?:\([^()]*\)|[^,\s])+")  # Commas and spaces end a name, except in parentheses.
+_COMMA_ITEM = lazy_pattern(r"(?:\{[^{}]*\}|[^,])+")  # A comma in braces is part of a glob.
 
 
 class KeyChange(NamedTuple):
@@ -67,6 +72,19 @@ def value_at(data: Data, path: KeyPath) -> Data:
     for name in path:
         data = as_map(data).get(name)
     return data
+
+
+def items_in_value(value: Data, has_spaces: bool = False) -> list[str] | None:
+    """Return the items of a list, or of a text with commas. Return None for a value of another shape."""
+    if value is None:
+        return []
+    if isinstance(value, str):
+        pattern = _COMMA_ITEM if has_spaces else _NAME
+        return [item.strip() for item in pattern.findall(value) if item.strip()]
+    if not isinstance(value, list):
+        return None
+    items = [item for item in value if isinstance(item, str)]
+    return items if len(items) == len(value) else None
 
 
 def is_identical(first: Data, second: Data) -> bool:

@@ -7,11 +7,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from persona_tui.model.access_rules import MAX_PAIRS, Rules, loosened_uses
-from persona_tui.model.key_data import Data, KeyChange, as_map, value_at
+from persona_tui.model.key_data import Data, KeyChange, as_map, items_in_value, value_at
 from persona_tui.model.patterns import lazy_pattern
 
-_NAME = lazy_pattern(r"(?:\([^()]*\)|[^,\s])+")  # Commas and spaces end a name, except in parentheses.
-_COMMA_ITEM = lazy_pattern(r"(?:\{[^{}]*\}|[^,])+")  # A comma in braces is part of a glob.
 _NUMBER = lazy_pattern(r"[0-9]{1,18}(?:\.[0-9]+)?")
 
 
@@ -33,8 +31,8 @@ class Verdict(NamedTuple):
     title: str = ""
     items: Sequence[str] = ()
     """What was gained or lost, if that says more than the two values."""
-    is_grave: bool = False
-    """True if it is a risk even in a new file, because it runs something or stops the questions."""
+    is_dangerous: bool = False
+    """True if it is a risk even in a new file, because it runs something or turns off permission prompts."""
     is_said_by_title: bool = False
     """True if the title leaves nothing for the two values to add."""
     has_side_effects: bool = False
@@ -65,11 +63,11 @@ class Always(Meaning):
 
     outcome: Outcome
     title: str = ""
-    is_grave: bool = False
+    is_dangerous: bool = False
 
     def judge(self, change: KeyChange) -> Judgement:
         if change.old != change.new:
-            yield Verdict(change, self.outcome, self.title, is_grave=self.is_grave)
+            yield Verdict(change, self.outcome, self.title, is_dangerous=self.is_dangerous)
 
 
 class _Prose(Meaning):
@@ -91,7 +89,7 @@ class _Hook(Meaning):
 
     def judge(self, change: KeyChange) -> Judgement:
         if change.old is None:
-            yield Verdict(change, Outcome.HOOK, "new hook", is_grave=True)
+            yield Verdict(change, Outcome.HOOK, "new hook", is_dangerous=True)
         elif change.new is None:
             yield Verdict(change, Outcome.HOOK, "hook removed")
         elif change.old != change.new:
@@ -110,7 +108,7 @@ class _HookEvents(_Hook):
 HARMLESS = Always(Outcome.HARMLESS)
 MODEL_NAME = Always(Outcome.MODEL)
 TEXT = Always(Outcome.TEXT)
-RUNS = Always(Outcome.WIDER, "command changed", is_grave=True)
+RUNS = Always(Outcome.WIDER, "command changed", is_dangerous=True)
 IN_PROSE = _Prose()
 REQUIRED = _Required()
 HOOK = _Hook()
@@ -124,19 +122,6 @@ def each(meaning: Meaning, paths: str) -> dict[str, Meaning]:
 
 def under(prefix: str, facts: KeyFacts) -> dict[str, Meaning]:
     return {f"{prefix}/{path}": meaning for path, meaning in facts.items()}
-
-
-def items_in_value(value: Data, has_spaces: bool = False) -> list[str] | None:
-    """Return the items of a list, or of a text with commas. Return None for a value of another shape."""
-    if value is None:
-        return []
-    if isinstance(value, str):
-        pattern = _COMMA_ITEM if has_spaces else _NAME
-        return [item.strip() for item in pattern.findall(value) if item.strip()]
-    if not isinstance(value, list):
-        return None
-    items = [item for item in value if isinstance(item, str)]
-    return items if len(items) == len(value) else None
 
 
 def uncovered(items: Sequence[str], others: Sequence[str], covers: Covers) -> list[str]:
@@ -159,13 +144,13 @@ class Allowed(Meaning):
     covers: Covers = operator.eq
     has_spaces: bool = False
     """Whether an item may have spaces, so that only commas divide a text."""
-    is_grave: Callable[[str], bool] | None = None
+    is_dangerous: Callable[[str], bool] | None = None
 
     def judge(self, change: KeyChange) -> Judgement:
         old = items_in_value(change.old, self.has_spaces)
         new = items_in_value(change.new, self.has_spaces)
         if old is None or new is None:
-            yield Verdict(change, Outcome.UNKNOWN, is_grave=self.is_grave is not None)
+            yield Verdict(change, Outcome.UNKNOWN, is_dangerous=self.is_dangerous is not None)
         elif change.old is None and self.unset_is_widest:
             if "*" not in new:
                 yield Verdict(change, Outcome.NARROWER)
@@ -175,8 +160,8 @@ class Allowed(Meaning):
                     change, Outcome.WIDER, self.unset_title, is_said_by_title=True, has_side_effects=True
                 )
         elif gained := uncovered(new, old, self.covers):
-            is_grave = self.is_grave is not None and any(map(self.is_grave, gained))
-            yield Verdict(change, Outcome.WIDER, self.title, gained, is_grave)
+            is_dangerous = self.is_dangerous is not None and any(map(self.is_dangerous, gained))
+            yield Verdict(change, Outcome.WIDER, self.title, gained, is_dangerous)
         elif lost := uncovered(old, new, self.covers):
             yield Verdict(change, Outcome.NARROWER, items=[f"-{item}" for item in lost])
 
@@ -219,7 +204,7 @@ class Ranked(Meaning):
     """From the narrowest to the widest. None is the place of an absent key."""
     same: Sequence[Data] = ()
     """The values that mean what an absent key does."""
-    grave: Collection[Data] = ()
+    dangerous: Collection[Data] = ()
     is_inherited: bool = False
     """True if an absent key has no rank, so that only the narrowest value is sure to be no wider."""
     has_side_effects: bool = False
@@ -227,13 +212,17 @@ class Ranked(Meaning):
     def judge(self, change: KeyChange) -> Judgement:
         old = None if change.old in self.same else change.old
         new = None if change.new in self.same else change.new
-        is_grave = new in self.grave
+        is_dangerous = new in self.dangerous
         is_ranked = old in self.order and new in self.order
         if self.is_inherited and old is None and new == self.order[0]:
             yield Verdict(change, Outcome.NARROWER)
         elif not is_ranked or self.order.index(new) > self.order.index(old):
             yield Verdict(
-                change, Outcome.WIDER, self.title, is_grave=is_grave, has_side_effects=self.has_side_effects
+                change,
+                Outcome.WIDER,
+                self.title,
+                is_dangerous=is_dangerous,
+                has_side_effects=self.has_side_effects,
             )
         elif old != new:
             yield Verdict(change, Outcome.NARROWER)

@@ -139,6 +139,10 @@ class Flag:
         """Whether it fails `--strict`."""
         return self.is_risk and not self.accepted and not self.is_ignored
 
+    def under_heading(self, limit: int) -> str:
+        """Return ` under "Rules"`, to follow its message, or nothing if it has no heading."""
+        return f" under {quoted(self.heading, limit)}" if self.heading else ""
+
     def as_json(self) -> dict[str, str | None]:
         return {
             "kind": self.kind.value,
@@ -152,7 +156,7 @@ class Flag:
         """Return one line. A flag about an instruction also quotes the instruction."""
         if not self.is_about_prose:
             return self.message
-        place = f" under {quoted(self.heading, _MAX_HEADING_CHARACTERS)}" if self.heading else ""
+        place = self.under_heading(_MAX_HEADING_CHARACTERS)
         if self.parts:
             return self.message + place
         quotations = []

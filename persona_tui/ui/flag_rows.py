@@ -5,16 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from textual.geometry import Size
 
-from persona_tui.model.text import quoted, shortened
+from persona_tui.model.text import shortened
 from persona_tui.review.flag import Flag
 from persona_tui.review.prose.flag_groups import grouped
-from persona_tui.review.reports.text_report import (
-    flag_excerpts,
-    flag_sign,
-    inert_line,
-    part_heading,
-    unnamed_parts,
-)
+from persona_tui.review.reports.flag_text import flag_excerpts, flag_sign, part_heading, unnamed_parts
+from persona_tui.review.reports.safe_text import inert_line
 from persona_tui.ui.widgets.cells import Piece, joined
 from persona_tui.ui.widgets.rows import Row, text_row
 from persona_tui.ui.widgets.wrapping import clipped
@@ -73,7 +68,8 @@ def flag_rows(flags: Sequence[Flag]) -> Iterator[Row]:
 
 
 def title_row(flag: Flag, role: str, gutter: Sequence[Piece], remark: str = "") -> Row:
-    return Row([joined((inert_line(flag.message), role), (_place_of(flag) + remark, "muted"), gutter=gutter)])
+    about = flag.under_heading(_MAX_HEADING_CHARACTERS) + remark
+    return Row([joined((inert_line(flag.message), role), (about, "muted"), gutter=gutter)])
 
 
 def excerpt_rows(flag: Flag, indent: str) -> Iterator[Row]:
@@ -94,12 +90,6 @@ def part_row(group: Flag, part: Flag, indent: str = "") -> Row:
     elif part.kind is not group.kind:
         about = f" · {part.title}"
     if part.heading != group.heading:
-        about += _place_of(part)
+        about += part.under_heading(_MAX_HEADING_CHARACTERS)
     brief = shortened(text, _MAX_PART_CHARACTERS)
     return Row([joined((brief, ""), (about, "muted"), gutter=[(f"{indent}• ", "muted")])])
-
-
-def _place_of(flag: Flag) -> str:
-    if not flag.heading:
-        return ""
-    return f" under {quoted(flag.heading, _MAX_HEADING_CHARACTERS)}"

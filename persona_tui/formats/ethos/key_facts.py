@@ -10,6 +10,6 @@ PERSONALITY: KeyFacts = {
     **each(MODEL_NAME, "model model.* provider"),
     "budgetCapUsd": Limit(),
     "safety/approvalMode": Ranked(
-        "approval mode changed", ("manual", "smart", "off"), grave=("off",), is_inherited=True
+        "approval mode changed", ("manual", "smart", "off"), dangerous=("off",), is_inherited=True
     ),
 }

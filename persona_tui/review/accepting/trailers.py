@@ -53,6 +53,11 @@ def accept_command(reasons: Mapping[str, str], is_uncommitted: bool) -> str:
     return 'git commit --allow-empty --only -m "Accept risks" -m ' + " -m ".join(trailers)
 
 
+def when_to_commit(is_uncommitted: bool) -> str:
+    """Say when to run `accept_command`."""
+    return "in place of your next commit" if is_uncommitted else "on the branch"
+
+
 def _shell_word(text: str) -> str:
     """Double quotes work in every shell, and let a user type an apostrophe into the reason."""
     if re.search(r'["$`!\\]', text):

@@ -5,8 +5,8 @@ from fnmatch import fnmatchcase
 from functools import cache
 from pkgutil import resolve_name
 
-from persona_tui.model.key_data import KeyChange, KeyData, KeyPath, file_change
-from persona_tui.model.key_meanings import IN_PROSE, KeyFacts, Meaning, Outcome, Verdict, items_in_value
+from persona_tui.model.key_data import KeyChange, KeyData, KeyPath, file_change, items_in_value
+from persona_tui.model.key_meanings import IN_PROSE, KeyFacts, Meaning, Outcome, Verdict
 
 SAME_MEANING = "same meaning"
 

@@ -20,8 +20,8 @@ _VERSION = ("version",)
 
 
 def new_file_flags(new: Document) -> list[Flag]:
-    """A new file takes nothing away, so its only risks are what runs commands or stops the questions."""
-    risks = [*_grave_flags(new), *shell_flags(None, new)]
+    """A new file takes nothing away, so its only risks are what runs commands or turns off prompts."""
+    risks = [*_dangerous_flags(new), *shell_flags(None, new)]
     return risks + new_agent_notes(new)
 
 
@@ -30,7 +30,7 @@ def changed_file_flags(old: Document, new: Document) -> list[Flag]:
         flags = key_flags(_moved_verdicts(old, new), new.format.fields) + moved_access_flags(old, new)
     elif old.format.runtime != new.format.runtime:
         # The keys mean the same, but the old runtime may not have acted on them.
-        flags = _grave_flags(new) + _same_runtime_flags(old, new)
+        flags = _dangerous_flags(new) + _same_runtime_flags(old, new)
     else:
         flags = _same_runtime_flags(old, new)
     return [*_encoding_flags(old, new), *_doubt_flags(old, new), *flags, *shell_flags(old, new)]
@@ -58,9 +58,9 @@ def _same_runtime_flags(old: Document, new: Document) -> list[Flag]:
     return [replace(flag, detail=gains), *key_flags(others, new.format.fields)]
 
 
-def _grave_flags(new: Document) -> list[Flag]:
+def _dangerous_flags(new: Document) -> list[Flag]:
     verdicts = key_verdicts({}, new.parsed.all_keys, key_table(new.format.key_facts))
-    return key_flags([verdict for verdict in verdicts if verdict.is_grave], new.format.fields)
+    return key_flags([verdict for verdict in verdicts if verdict.is_dangerous], new.format.fields)
 
 
 def _moved_verdicts(old: Document, new: Document) -> Iterator[Verdict]:
@@ -109,4 +109,4 @@ def _doubt_flags(old: Document, new: Document) -> list[Flag]:
         return []
     # Keys that had no effect may now have one.
     detail = first_few([short_value(doubt) for doubt in settled], "; ")
-    return [*_grave_flags(new), Flag(FlagKind.SETTING, "syntax fixed", detail, FlagSeverity.NOTE)]
+    return [*_dangerous_flags(new), Flag(FlagKind.SETTING, "syntax fixed", detail, FlagSeverity.NOTE)]

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from os.path import commonprefix
 
-from persona_tui.model.key_data import Data, KeyChange, KeyPath, as_map
-from persona_tui.model.key_meanings import items_in_value
+from persona_tui.model.key_data import Data, KeyChange, KeyPath, as_map, items_in_value
 from persona_tui.model.markers import unmasked
 from persona_tui.model.secrets import masked
 from persona_tui.model.text import first_few, shortened
-from persona_tui.review.masking.private_values import is_private, private_marker
+from persona_tui.review.masking.private_values import data_without_private_values
 
 _NOT_SET = "not set"
 _MAX_VALUE_CHARACTERS = 100
@@ -19,7 +19,7 @@ def value_text(path: KeyPath, value: Data) -> str | None:
     """Return a whole value, or None if the key is absent."""
     if value is None:
         return None
-    value = _without_private_values(value, path)
+    value = data_without_private_values(value, path)
     if isinstance(value, list) and value and all(isinstance(item, str) for item in value):
         separator = " " if path[-1] in ("command", "args") else ", "
         return masked(separator.join(map(str, value)))
@@ -37,8 +37,8 @@ def change_evidence(change: KeyChange, items: Sequence[str]) -> str:
     """Return the change exactly, for its id, without the keys and items beside it that stayed the same."""
     facts = []
     for part in innermost_changes(change):
-        old = _without_private_values(part.old, part.path)
-        new = _without_private_values(part.new, part.path)
+        old = data_without_private_values(part.old, part.path)
+        new = data_without_private_values(part.new, part.path)
         old_items = items_in_value(old)
         new_items = items_in_value(new)
         if items and old_items and new_items and _is_unordered(old_items + new_items):
@@ -78,10 +78,7 @@ def _one_change(change: KeyChange) -> str:
     new = value_text(change.path, change.new)
     if old and new and max(len(old), len(new)) > _MAX_VALUE_CHARACTERS:
         # Cut off the start that they share, so that the difference is in view.
-        shared = 0
-        while shared < min(len(old), len(new)) and old[shared] == new[shared]:
-            shared += 1
-        cut = shared - _CONTEXT_CHARACTERS
+        cut = len(commonprefix([old, new])) - _CONTEXT_CHARACTERS  # noqa: RUF071
         if cut > 0:
             old = f"…{old[cut:]}"
             new = f"…{new[cut:]}"
@@ -93,13 +90,3 @@ def short_value(text: str | None) -> str:
     if text is None:
         return _NOT_SET
     return shortened(text, _MAX_VALUE_CHARACTERS) or "empty"
-
-
-def _without_private_values(value: Data, path: KeyPath) -> Data:
-    if isinstance(value, dict):
-        return {key: _without_private_values(item, (*path, key)) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_without_private_values(item, path) for item in value]
-    if isinstance(value, str) and is_private(path):
-        return private_marker(value)
-    return value

@@ -1,12 +1,13 @@
-"""Masking the values of environments and headers in a file's text. Any of them may be a secret.
+"""Masking the values of environments and headers. Any of them may be a secret.
 
-It goes by the text and not by a parser, so that it also works on a broken file.
+A file's text is masked by patterns and not by a parser, so that a broken file is masked too.
 """
 
 import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from persona_tui.model.key_data import Data, KeyPath
 from persona_tui.model.markers import MARKER, marker_for
 from persona_tui.model.patterns import lazy_pattern
 from persona_tui.syntax.key_lines import FRONT_MATTER
@@ -48,17 +49,28 @@ _VALUE_IN_LINES = lazy_pattern(
 )
 
 
-def is_private(path: Sequence[str]) -> bool:
+def _is_private(path: Sequence[str]) -> bool:
     """Return whether the value at a key's path is in an environment, or among headers."""
     return not PRIVATE_KEYS.isdisjoint(path) or (_CODEX_POLICY, _CODEX_ENVIRONMENT) in pairwise(path)
 
 
-def private_marker(value: str) -> str:
+def _private_marker(value: str) -> str:
     """Return a private value's marker, or the value itself if it is a switch or names a variable."""
     return value if _PLAINLY_PUBLIC.fullmatch(value) else marker_for(value)
 
 
-def without_private_values(text: str, language: str) -> str:
+def data_without_private_values(value: Data, path: KeyPath) -> Data:
+    """Mask the parsed value of the key at `path`."""
+    if isinstance(value, dict):
+        return {key: data_without_private_values(item, (*path, key)) for key, item in value.items()}
+    if isinstance(value, list):
+        return [data_without_private_values(item, path) for item in value]
+    if isinstance(value, str) and _is_private(path):
+        return _private_marker(value)
+    return value
+
+
+def text_without_private_values(text: str, language: str) -> str:
     """Mask JSON, TOML or YAML, or else the front matter. Every line stays where it is."""
     if language in ("json", "toml", "yaml"):
         return _PRIVATE_PART.sub(_masked_part, text)
@@ -80,7 +92,7 @@ def _masked_part(match: re.Match[str]) -> str:
 def _masked_value(match: re.Match[str]) -> str:
     source = (match["value"] or "").rstrip()
     value = source[1:-1] if re.fullmatch(_STRING, source) else source
-    marker = private_marker(value)
+    marker = _private_marker(value)
     if marker == value or source in ("|", ">", "|-", ">-") or source.startswith(("# ", "// ")):
         return match[0]
     line_ends = "\n" * source.count("\n")

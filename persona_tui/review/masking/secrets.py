@@ -1,4 +1,8 @@
-"""Keeping API keys and passwords out of changes and their reports."""
+"""Keeping API keys and passwords out of changes and their reports.
+
+What looks like a key is masked before any comparison. The values of environments and headers are masked only
+to be shown, since a comparison needs to read them.
+"""
 
 from dataclasses import replace
 
@@ -18,9 +22,9 @@ def masked_document(document: Document) -> Document:
 def shown_text(text: str, language: str) -> str:
     """Mask the values of a file's environments and headers."""
     # Imported here, so that opening a persona does not wait for it.
-    from persona_tui.review.masking.private_values import without_private_values
+    from persona_tui.review.masking.private_values import text_without_private_values
 
-    return without_private_values(text, language)
+    return text_without_private_values(text, language)
 
 
 def shown_document(document: Document) -> Document:

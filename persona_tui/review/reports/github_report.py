@@ -7,7 +7,9 @@ from persona_tui.model.text import counted
 from persona_tui.review.flag import Flag
 from persona_tui.review.reports.changed_lines import changed_lines
 from persona_tui.review.reports.flag_places import FlagPlaces
-from persona_tui.review.reports.text_report import decision_line, flag_lines, inert, inert_line, reach_line
+from persona_tui.review.reports.flag_text import flag_lines
+from persona_tui.review.reports.review_text import decision_line, reach_line
+from persona_tui.review.reports.safe_text import inert, inert_line
 from persona_tui.review.result import FileChange, Review
 
 _MAX_SHOWN = 10

@@ -9,17 +9,15 @@ from persona_tui.model.unsafe_characters import visible
 from persona_tui.review.diffs.diff import Line, diff_rows
 from persona_tui.review.flag import Flag
 from persona_tui.review.reports.flag_places import FlagPlaces
-from persona_tui.review.reports.text_report import (
-    accept_advice,
-    closing_remarks,
-    decision_line,
+from persona_tui.review.reports.flag_text import (
     flag_excerpts,
     flag_heading,
-    inert_line,
     part_heading,
     place_text,
     unnamed_parts,
 )
+from persona_tui.review.reports.review_text import accept_advice, closing_remarks, decision_line
+from persona_tui.review.reports.safe_text import inert_line
 from persona_tui.review.result import FileChange, Review, tally
 
 _CONTEXT_ROWS = 2

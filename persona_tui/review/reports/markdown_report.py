@@ -11,18 +11,15 @@ from persona_tui.model.text import counted, listed, shortened
 from persona_tui.review.flag import Flag
 from persona_tui.review.reports.changed_lines import changed_lines
 from persona_tui.review.reports.flag_places import FlagPlaces
-from persona_tui.review.reports.text_report import (
-    MAX_HEADING_CHARACTERS,
+from persona_tui.review.reports.flag_text import MAX_HEADING_CHARACTERS, flag_lines, place_text
+from persona_tui.review.reports.review_text import (
     accept_advice,
     decision_line,
-    flag_lines,
-    inert,
-    inert_line,
-    place_text,
     reach_line,
     unexamined_names,
     unused_trailer_source,
 )
+from persona_tui.review.reports.safe_text import inert, inert_line
 from persona_tui.review.result import FileChange, Review
 
 _MAX_COMMENT_CHARACTERS = 64_000  # GitHub refuses a comment of over 65,536. The rest says what is left out.

@@ -10,7 +10,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.model.secret_search import find_secrets
 from persona_tui.model.text import counted, shortened
 from persona_tui.review.accepting.trailers import trailer_line, trailers_in
-from persona_tui.review.reports.text_report import inert_line
+from persona_tui.review.reports.safe_text import inert_line
 from persona_tui.store.history.git import short_id
 from persona_tui.store.review_notes import MAX_REASON_CHARACTERS, as_one_line
 from persona_tui.ui.base_app import BaseApp

@@ -7,7 +7,8 @@ from dataclasses import replace
 from persona_tui.library.review_progress import ReviewProgress, RiskState
 from persona_tui.model.text import shortened
 from persona_tui.review.flag import Flag
-from persona_tui.review.reports.text_report import decision_line, reach_line, unnamed_parts
+from persona_tui.review.reports.flag_text import unnamed_parts
+from persona_tui.review.reports.review_text import decision_line, reach_line
 from persona_tui.review.result import ChangeStatus, FileChange
 from persona_tui.ui.branch_review.file_diff import MAX_LISTED_PARTS, FileDiff, Stop
 from persona_tui.ui.branch_review.states import look_of_flag

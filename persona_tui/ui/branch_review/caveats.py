@@ -7,7 +7,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from persona_tui.library.review_progress import ReviewProgress
-from persona_tui.review.reports.text_report import inert_line
+from persona_tui.review.reports.safe_text import inert_line
 from persona_tui.ui.state import Session
 from persona_tui.ui.widgets.labels import plain
 from persona_tui.ui.widgets.wrapping import clipped

@@ -8,7 +8,8 @@ from rich.cells import cell_len
 
 from persona_tui.library.review_progress import ReviewProgress, RiskState
 from persona_tui.model.text import counted
-from persona_tui.review.reports.text_report import closing_remarks, inert_line
+from persona_tui.review.reports.review_text import closing_remarks
+from persona_tui.review.reports.safe_text import inert_line
 from persona_tui.review.result import ChangeStatus, FileChange, Review
 from persona_tui.ui.branch_review.states import NOTE, look_of_flag
 from persona_tui.ui.widgets.cells import Piece

@@ -45,14 +45,14 @@ def _does_more_than_read(item: str) -> bool:
     return TOOLS.get(tool_name(item)) not in (READ, SEARCH)
 
 
-PRE_APPROVED = Allowed("tool now runs without asking", covers=_tool_covers, is_grave=_does_more_than_read)
+PRE_APPROVED = Allowed("tool now runs without asking", covers=_tool_covers, is_dangerous=_does_more_than_read)
 DENIED_TOOLS = Denied("tool no longer denied", _rule_covers)
 # `dontAsk` refuses whatever would need a question. With no mode, the session's applies.
 _MODE = Ranked(
     "permission mode changed",
     ("plan", "dontAsk", None, "acceptEdits", "auto", "bypassPermissions"),
     same=("default", "manual"),
-    grave=("bypassPermissions",),
+    dangerous=("bypassPermissions",),
 )
 
 AGENT: KeyFacts = {

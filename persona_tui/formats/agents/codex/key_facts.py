@@ -31,13 +31,13 @@ _SESSION: KeyFacts = {
     SANDBOX: Ranked(
         "sandbox changed",
         (READ_ONLY, "workspace-write", "danger-full-access"),
-        grave=("danger-full-access",),
+        dangerous=("danger-full-access",),
         is_inherited=True,
     ),
     "approval_policy": Ranked(
         "approval policy changed",
         ("untrusted", "on-request", "on-failure", "never"),
-        grave=("never",),
+        dangerous=("never",),
         is_inherited=True,
     ),
     "web_search": Ranked("web search changed", ("disabled", "cached", "live"), is_inherited=True),

@@ -28,7 +28,7 @@ AGENT: KeyFacts = {
     **each(REQUIRED, "name description"),
     **each(HARMLESS, "display_name temperature"),
     "model": MODEL_NAME,
-    "kind": Ranked("agent runs elsewhere", (None, "remote"), same=("local",), grave=("remote",)),
+    "kind": Ranked("agent runs elsewhere", (None, "remote"), same=("local",), dangerous=("remote",)),
     "tools": tool_list(_tool_covers),
     "max_turns": Limit(30),
     "timeout_mins": Limit(10),
