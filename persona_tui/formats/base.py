@@ -133,6 +133,16 @@ class Format(ABC):
     def is_persona(self) -> bool:
         return self.kind is FileKind.PERSONA
 
+    @property
+    def has_capabilities(self) -> bool:
+        """Whether it says what the agent may do. If not, its sheet only repeats parts of its prompt."""
+        return self.agent is not None or any(field.name == TOOLSET for field in self.fields)
+
+    @property
+    def has_built_prompt(self) -> bool:
+        """Whether its prompt is put together from several fields, and so differs from each of them."""
+        return sum(field.in_prompt for field in self.fields) > 1
+
     def require_persona(self, action: str) -> None:
         """Refuse a file of another kind. `action` completes "only a persona can be", as "archived" does."""
         if not self.is_persona:

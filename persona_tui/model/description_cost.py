@@ -19,9 +19,10 @@ class DescriptionCost(NamedTuple):
 
     @property
     def summary(self) -> str:
-        agents = f"{counted(self.agents, 'agent')} ≈{self.agent_tokens:,}"
-        skills = f"{counted(self.skills, 'skill')} ≈{self.skill_tokens:,}"
-        summary = f"{agents} and {skills}, in every request that can call them"
+        listed = f"{counted(self.agents, 'agent')} ≈{self.agent_tokens:,}"
+        if self.skills:
+            listed += f" and {counted(self.skills, 'skill')} ≈{self.skill_tokens:,}"
+        summary = f"{listed}, in every request that can call them"
         if self.uncounted:
             summary += f"; {self.uncounted} more could not be read"
         return summary

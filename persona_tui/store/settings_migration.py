@@ -12,6 +12,7 @@ RENAMED_ACTION_IDS = {
 """Each former id, with the id that its action has today."""
 
 MERGED_ACTION_IDS = {
+    "compare.add_shaping": ("compare.add_column", "c"),
     "edit.next_section": ("edit.next_view", "ctrl+l"),
     "timeline.restore_field": ("timeline.restore", "r"),
     "timeline.revert_change": ("timeline.revert", "u"),

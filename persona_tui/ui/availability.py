@@ -1,7 +1,7 @@
 """Decides whether an action has what it needs just now, and if not, says why."""
 
 from persona_tui.model.fields import TOOLSET, Field, Kind
-from persona_tui.ui.actions import ACTIONS_BY_ID, Action
+from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID, Action
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
@@ -11,7 +11,7 @@ _NO_PERSONA = "open a persona first"
 _ONLY_MISSY = "only for a Missy file"
 _NO_SUCH_FIELD = "this persona has none"
 ONLY_PERSONA = "only for a persona"
-_REASONS = {
+_FORMAT_REASONS = {
     Need.PERSONA_KIND: ONLY_PERSONA,
     Need.BACKUPS: _ONLY_MISSY,
     Need.DEFAULTS: _ONLY_MISSY,
@@ -21,51 +21,88 @@ _REASONS = {
     Need.LOREBOOK: _NO_SUCH_FIELD,
     Need.PROSE_FIELD: _NO_SUCH_FIELD,
     Need.TOOL_LIST: "this file has no list of tools that its runtime names",
+}
+"""Why an action is unavailable, for each need that the file's format has to meet."""
+_SESSION_REASONS = {
     Need.SCENARIOS: "there are no scenarios yet",
+    Need.MODEL_SCENARIO: "no scenario has checks that need the model's reply",
+    Need.MESSAGE: "type a message first",
     Need.ROUTING_CHOICE: "there is nothing to route by",
 }
-"""Why an action is unavailable, for each need that the persona has to meet."""
+"""The same, for each need that the user can come to meet."""
+
+
+def applicable_actions(app: BaseApp) -> list[Action]:
+    """Return the actions, without those that the open file's format rules out."""
+    if app.state.current is None:
+        return list(ACTIONS)
+    actions = []
+    for action in ACTIONS:
+        if _is_for_persona(action) and not app.session.file.format.is_persona:
+            continue
+        need = action.requirement
+        if need not in _FORMAT_REASONS or _format_meets(need, app):
+            actions.append(action)
+    return actions
+
+
+def _is_for_persona(action: Action) -> bool:
+    return action.screen in PERSONA_SCREENS or action.opens in PERSONA_SCREENS
 
 
 def why_unavailable(action: Action, app: BaseApp, pane: Pane) -> str:
     """Return why an action cannot run while this pane is shown, or "" if it can."""
     if action.alias_of:
         action = ACTIONS_BY_ID[action.alias_of]
-    is_for_persona = action.screen in PERSONA_SCREENS or action.opens in PERSONA_SCREENS
-    if is_for_persona and app.state.current and not app.session.file.format.is_persona:
+    if _is_for_persona(action) and app.state.current and not app.session.file.format.is_persona:
         return ONLY_PERSONA
-    need = action.requirement
-    if need is Need.NOTHING:
+    if action.requirement is Need.NOTHING:
         return ""
     if action.screen not in FOLDER_SCREENS and app.state.current is None:
         return _NO_PERSONA
     if action.is_off_in_library and pane.screen_id is ScreenId.LIBRARY:
         return _NO_PERSONA
-    if need in _REASONS:
-        return "" if _persona_meets(need, app) else _REASONS[need]
+    return _why_unmet(action, app, pane)
+
+
+def _why_unmet(action: Action, app: BaseApp, pane: Pane) -> str:
+    need = action.requirement
+    if need in _FORMAT_REASONS:
+        return "" if _format_meets(need, app) else _FORMAT_REASONS[need]
+    if need in _SESSION_REASONS:
+        return "" if _session_meets(need, app) else _SESSION_REASONS[need]
+    if need is Need.OTHER_VIEW and pane.screen_id is action.screen and len(pane.views) < 2:
+        return "this file has only one view"
     return pane.why_unmet(need)
 
 
-def _persona_meets(need: Need, app: BaseApp) -> bool:
+def _session_meets(need: Need, app: BaseApp) -> bool:
+    match need:
+        case Need.SCENARIOS:
+            return bool(app.session.scenarios)
+        case Need.MODEL_SCENARIO:
+            return any(scenario.needs_model for scenario in app.session.scenarios)
+        case Need.MESSAGE:
+            return bool(app.state.conversation.messages)
+        case Need.ROUTING_CHOICE:
+            return app.routing is not None and app.routing.has_choice
+    raise ValueError(f"{need} has a reason but no check")
+
+
+def _format_meets(need: Need, app: BaseApp) -> bool:
     file_format = app.session.file.format
     match need:
         case Need.PERSONA_KIND:
             return file_format.is_persona
         case Need.BACKUPS:
             return file_format.has_bookkeeping
-        case Need.DEFAULTS:
-            return file_format.has_defaults
-        case Need.TEMPLATES:
+        case Need.DEFAULTS | Need.TEMPLATES:
             return file_format.has_defaults
         case Need.TOOL_LIST:
             has_list = any(field.name == TOOLSET for field in app.session.draft.format.fields)
             return (
                 has_list and app.session.draft.format.tools is not None and not app.session.draft.source.error
             )
-        case Need.SCENARIOS:
-            return bool(app.session.scenarios)
-        case Need.ROUTING_CHOICE:
-            return app.routing is not None and app.routing.has_choice
     editable_fields = [field for field in file_format.fields if field.editable]
     return _form_meets(need, editable_fields)
 

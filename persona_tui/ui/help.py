@@ -1,8 +1,8 @@
-"""The help page, which lists every action with its keys."""
+"""The help page, which lists the actions with their keys."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID, Action
+from persona_tui.ui.actions import ACTIONS_BY_ID, Action
 from persona_tui.ui.keymap import MENU_ID, Keymap, shortened
 from persona_tui.ui.scopes import SCOPES, ScreenId
 from persona_tui.ui.widgets.cells import MARGIN, Cell
@@ -13,7 +13,9 @@ _KEY_COLUMN_WIDTH = 21
 _LETTER_WIDTH = 4  # With the spaces around it.
 
 
-def help_page(keymap: Keymap, screen: ScreenId, why_unavailable: Callable[[Action], str]) -> Page[bool]:
+def help_page(
+    keymap: Keymap, screen: ScreenId, actions: Sequence[Action], why_unavailable: Callable[[Action], str]
+) -> Page[bool]:
     """List this screen's keys, then the app-wide ones, then the rest. True asks for the palette."""
 
     def order(scope_name: str) -> tuple[bool, str, bool]:
@@ -23,9 +25,11 @@ def help_page(keymap: Keymap, screen: ScreenId, why_unavailable: Callable[[Actio
 
     rows: list[Row] = []
     for scope_name in sorted(SCOPES, key=order):
+        reasons = {action: why_unavailable(action) for action in actions if action.scope == scope_name}
+        if not reasons:
+            continue
         if rows:
             rows.append(text_row(""))
-        reasons = {action: why_unavailable(action) for action in ACTIONS if action.scope == scope_name}
         rows += _scope_rows(SCOPES[scope_name].label, reasons, keymap)
     palette_key = keymap.dependable_key("app.palette") or ACTIONS_BY_ID["app.palette"].letter
     open_palette = Option("Search and run", True, key=palette_key)

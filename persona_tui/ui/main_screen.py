@@ -13,7 +13,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID, Action, bindings
-from persona_tui.ui.availability import why_unavailable
+from persona_tui.ui.availability import applicable_actions, why_unavailable
 from persona_tui.ui.bars.banner import Banner
 from persona_tui.ui.bars.footer import Footer
 from persona_tui.ui.bars.header import Header
@@ -372,7 +372,11 @@ class MainScreen(Screen[None]):
         from persona_tui.ui.palette import action_palette
 
         palette = action_palette(
-            self.app.keymap, self.pane.screen_id, self._palette_reason, self.start_action
+            self.app.keymap,
+            self.pane.screen_id,
+            applicable_actions(self.app),
+            self._palette_reason,
+            self.start_action,
         )
         self.app.push_screen(palette)
 
@@ -391,7 +395,9 @@ class MainScreen(Screen[None]):
     async def _show_help(self) -> None:
         from persona_tui.ui.help import help_page
 
-        page = help_page(self.app.keymap, self.pane.screen_id, self.why_unavailable)
+        page = help_page(
+            self.app.keymap, self.pane.screen_id, applicable_actions(self.app), self.why_unavailable
+        )
         wants_palette = await self.app.ask(page)
         if wants_palette:
             self.action_palette()

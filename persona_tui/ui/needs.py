@@ -20,16 +20,26 @@ class Need(Enum):
     PROSE_FIELD = auto()
     TOOL_LIST = auto()  # A list of tools, for a runtime whose tools are known.
     SCENARIOS = auto()
+    MODEL_SCENARIO = auto()  # A scenario that has checks on a reply, and no reply of its own.
+    MESSAGE = auto()  # The conversation has one, whether or not it is sent.
     ROUTING_CHOICE = auto()  # Something other than weight to route a message by.
 
     # What a screen shows just now. Each pane checks its own, in `why_unmet`.
+    OTHER_VIEW = auto()  # It has more than one tab.
     INSTRUCTION = auto()  # The cursor is on an instruction of the main prompt, or in the source.
     INSTRUCTION_IN_FORM = auto()
     REVISION = auto()  # The cursor is on a saved revision.
+    HISTORY = auto()  # There are two states to compare.
+    FIELD_HISTORY = auto()  # The same, in a format with several fields.
+    RESTORABLE = auto()  # The cursor is on a revision, and that is not all there is.
+    REVERTIBLE = auto()  # The cursor is on a revision that changed an earlier one.
     FOLDED_COMMITS = auto()
     GIT = auto()
     PROMPT_VIEW = auto()
     VERSIONS = auto()  # Compare shows versions of the persona.
+    OTHER_VERSION = auto()  # Its cursor is on one that could become the draft.
+    SECOND_COLUMN = auto()
+    COMPARED_MESSAGE = auto()  # It has a row.
     SHAPING_PAIR = auto()  # It shows one message without shaping and with it.
     MARKED_PERSONA = auto()  # Exactly one.
     LIBRARY_CHANGE = auto()  # A change that was made in the library, and can be undone.

@@ -1,6 +1,6 @@
 """The palettes in which the user searches for an action or a theme."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,7 +11,7 @@ from textual.theme import ThemeProvider
 from textual.widgets import Input
 from textual.widgets.input import Selection
 
-from persona_tui.ui.actions import ACTIONS, Action
+from persona_tui.ui.actions import Action
 from persona_tui.ui.keymap import Keymap
 from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.widgets.bindings import priority_bindings
@@ -80,11 +80,15 @@ def theme_palette() -> Palette:
 
 
 def action_palette(
-    keymap: Keymap, screen: ScreenId, why_unavailable: Callable[[Action], str], run: Callable[[str], None]
+    keymap: Keymap,
+    screen: ScreenId,
+    actions: Sequence[Action],
+    why_unavailable: Callable[[Action], str],
+    run: Callable[[str], None],
 ) -> Palette:
     """Offer this screen's actions, then the app-wide ones, then the rest. `run` is given the chosen id."""
-    listed_under_an_alias = {action.alias_of for action in ACTIONS}
-    actions = [action for action in ACTIONS if action.id not in listed_under_an_alias]
+    listed_under_an_alias = {action.alias_of for action in actions}
+    actions = [action for action in actions if action.id not in listed_under_an_alias]
     reasons = {action: why_unavailable(action) for action in actions}
 
     def order(action: Action) -> tuple[bool, ...]:
@@ -94,7 +98,7 @@ def action_palette(
         is_on_this_screen = action.screen is screen
         return is_unavailable, not is_in_screens_scope, not is_app_wide, not is_on_this_screen
 
-    actions.sort(key=order)
+    actions = sorted(actions, key=order)
 
     def with_key_or_reason(title: Content, action: Action) -> Content:
         if reason := reasons[action]:

@@ -98,6 +98,7 @@ async def test_each_screen_that_shows_replies_names_the_key_to_compare_at_80_col
         for key in ("ctrl+t", "f2", "f5", "f3"):
             await user.press(key)
             assert "^n c compare" in user.lines[-1]
+        await user.press("f2", "!", "f3")
         assert "space mark" in user.screen
 
 

@@ -77,7 +77,7 @@ async def test_a_key_stored_under_a_former_id_works_with_no_notice(persona):
     async with opened(persona) as user:
         assert not user.app.session.notices
         await user.press("f5", "f11")
-        assert "F11 brings the rest back" in user.notification
+        assert "F11 show all" in user.screen
     assert settings_path().read_text() == stored
 
 
@@ -86,6 +86,7 @@ async def test_a_key_stored_under_a_former_id_works_with_no_notice(persona):
     [
         ({"edit.next_section": "f11"}, {"edit.next_view": "ctrl+l,f11"}),
         ({"timeline.restore_field": "O", "timeline.restore": "R"}, {"timeline.restore": "R,O"}),
+        ({"compare.add_shaping": "y"}, {"compare.add_column": "c,y"}),
         ({"timeline.revert_change": "U", "timeline.revert": "u"}, {"timeline.revert": "u,U"}),
         (
             {"timeline.revert_change": "w", "timeline.swap": "u"},
@@ -133,13 +134,13 @@ async def test_help_and_the_palette_start_with_this_screen_and_say_what_is_unava
     async with opened(soul) as user:
         await user.press("f3", "f1")
         assert user.dialog.startswith("Keys · ↑ ↓ to scroll Timeline")
-        assert "Roll back to the newest backup (only for a Missy file)" in user.dialog
+        assert "Swap the sides of the diff (there is no other revision yet)" in user.dialog
         await user.press("escape", "ctrl+p")
-        assert "Timeline: Mark" in user.screen and "Edit:" not in user.screen
-        await user.type("newest backup")
-        assert "only for a Missy file" in user.screen
+        assert "Timeline: Name this revision" in user.screen and "Edit:" not in user.screen
+        await user.type("swap the sides")
+        assert "no other revision yet" in user.screen
         await user.press("enter")
-        assert "only for a Missy file" in user.notification
+        assert "no other revision yet" in user.notification
 
 
 def test_keys_can_be_swapped_and_the_defaults_do_not_clash():

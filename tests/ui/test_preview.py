@@ -55,8 +55,9 @@ async def test_help_footer_and_palette_share_the_table(persona):
     async with opened(persona, (120, 2 * len(ACTIONS))) as user:
         await user.press("f1")
         absent = ("entries", "routing", "prose", "outline")
-        assert [one.id for one in ACTIONS if one.scope not in absent and one.help not in user.screen] == []
-        assert "Edit, on the outline: this persona has none" in user.screen
+        missing = [row.id for row in ACTIONS if row.scope not in absent and row.help not in user.screen]
+        assert missing == ["edit.pick_tools"] and "on the outline" not in user.screen
+        assert "Playground, on the routing: there is nothing to route by" in user.screen
         await user.press("escape", "ctrl+p")
         await user.pilot.press(*"audit log")
         await user.until("Read the audit log")

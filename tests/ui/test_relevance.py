@@ -35,21 +35,22 @@ def agent(folder):
 async def test_the_preview_has_a_view_with_shaping_only_while_that_is_on(folder, name):
     async with opened(folder / name, (80, 24)) as user:
         await user.press("f4")
-        assert "Prompt · Character sheet" in user.screen
+        assert "With shaping" not in user.screen
+        assert ("Character sheet" in user.screen) == ("^l view" in user.lines[-1]) == ("agents" in name)
         await user.press("ctrl+n", "g", "ctrl+l")
         assert "With shaping" in user.screen and "Base prompt" in user.screen
         await user.press("ctrl+n", "g")
         assert "With shaping" not in user.screen and "Base prompt" not in user.screen
 
 
-async def test_the_timeline_offers_behaviour_only_with_something_to_replay(agent):
-    async with opened(agent) as user:
+async def test_the_timeline_offers_behaviour_only_with_something_to_replay(folder):
+    async with opened(folder / "wren.json") as user:
         await user.press("f3")
         assert "Source · Fields · Prompt" in user.screen and "Behaviour" not in user.screen
         await user.press("f5", *"hello", "f3", "ctrl+l", "ctrl+l", "ctrl+l")
         assert "Behaviour" in user.styled("underline")
         await user.press("f5", "escape", "f3")
-        assert "Behaviour" not in user.screen and "Never bark" in user.screen
+        assert "Behaviour" not in user.screen and "traveller" in user.screen
 
 
 async def test_settings_have_access_beside_them_and_no_keys_for_instructions(agent):
@@ -83,8 +84,8 @@ async def test_a_new_file_offers_no_keys_for_revisions(folder):
 
 async def test_restoring_the_text_that_the_file_has_saves_nothing(agent):
     async with opened(agent) as user:
-        await user.press("f3", "r")
-        assert "already as it was in r1" in user.notification and len(revisions(agent)) == 1
+        await user.press("x", "ctrl+s", "f3", "r")
+        assert "already as it was in r2" in user.notification and len(revisions(agent)) == 2
 
 
 async def test_the_palette_says_why_an_action_does_nothing_here(folder):
@@ -128,6 +129,8 @@ async def test_the_timeline_offers_to_restore_only_on_a_revision(agent):
         await user.press("x", "f3", "r")
         assert "restore" not in user.lines[-1] and "move to a saved revision" in user.notification
         await user.press("down")
+        assert "r restore" in user.lines[-1] and "revert" not in user.lines[-1]
+        await user.press("ctrl+s", "home")
         assert "r restore  u revert" in user.lines[-1]
 
 

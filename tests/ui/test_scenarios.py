@@ -64,7 +64,7 @@ async def test_hostile_texts_are_kept_shown_and_tried_as_they_are(ada, file):
         await user.press("ctrl+n", "k")
         assert "No scenarios yet" in user.screen
         await user.press("enter", "f5", "ctrl+k")
-        assert "no conversation" in user.notification and not file.exists()
+        assert "type a message first" in user.notification and not file.exists()
         await user.press(*text, "tab", *text, "ctrl+k", "ctrl+u")
         await user.do("playground.start_over")
         await user.press("ctrl+n", "k")

@@ -34,7 +34,7 @@ def test_a_sample_gets_the_labels_and_guidelines_that_it_was_written_for(sample)
 async def test_with_no_server_each_sample_shows_its_whole_examples_and_keeps_nothing(persona):
     async with opened(persona, (80, 24)) as user:
         await user.press("f5", "ctrl+d")
-        assert "^n b shaping" in user.lines[-1] and "Written example" in user.screen
+        assert "^n b reply with and without shaping" in user.screen and "Written example" in user.screen
         await user.press(SHAPING_KEY)
         for sample in samples():
             assert user.screen.count(EXAMPLE) == 2 and "not this persona's" in user.screen
@@ -67,7 +67,7 @@ async def test_an_example_is_withheld_when_the_rules_give_other_guidelines(perso
 async def test_an_improvised_message_with_no_server_is_told_how_to_get_a_reply(persona):
     async with opened(persona) as user:
         await user.press("f5", SHAPING_KEY)
-        assert "There is no message" in user.notification
+        assert "type a message first" in user.notification
         await user.press("ctrl+d", "!")
         assert "Example for another message" in user.screen
         await user.press("enter")

@@ -19,6 +19,7 @@ from persona_tui.model.text import shortened
 from persona_tui.store.history.timeline import Timeline
 from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.library.folder import library_folder
+from persona_tui.ui.replies.speakers import speaker_for
 from persona_tui.ui.widgets.dialogs import LabelledItem, labelled_menu
 from persona_tui.ui.widgets.wrapping import clipped
 
@@ -33,30 +34,32 @@ class _Submenu(Enum):
 _Choice = Column | _Submenu | int  # A number is a revision's index, as only the chosen one is read.
 
 
-async def choose_column(app: BaseApp, shown: Sequence[Column], without_it: Column | None) -> Column | None:
-    """Offer the versions that are not shown yet."""
+async def choose_column(
+    app: BaseApp, shown: Sequence[Column], cursor: int, without_it: Column | None
+) -> Column | None:
+    """Offer the versions that are not shown yet. `cursor` is the index of the selected column."""
     session = app.session
     timeline = await asyncio.to_thread(read_timeline, app)
     items: list[LabelledItem[_Choice]] = []
 
-    def offer(name: str, column: Column) -> None:
+    def offer(name: str, column: Column, description: str = "") -> None:
         if not column.document.error and not any(column.repeats(other) for other in shown):
-            items.append(_item(name, column.detail, column))
+            items.append(_item(name, description or column.detail, column))
 
-    draft = draft_column(session.draft)
-    offer("The draft", draft)
+    offer("The draft", draft_column(session.draft))
     if session.draft.dirty:
         offer("The saved file", await asyncio.to_thread(saved_column, session.draft.saved, timeline))
     if without_it:
         offer("Without the section" if without_it.lacks_a_section else "The draft without", without_it)
-    switch = "off" if session.is_shaping else "on"
-    flipped = replace(draft, is_shaped=not session.is_shaping, detail=f"the draft, with shaping {switch}")
-    offer(f"Shaping {switch}", flipped)
+    if cursor < len(shown):
+        offer(
+            *_with_shaping_switched(app, shown[cursor]),
+            description="for the selected column",
+        )
     items.append(_item("Another persona…", "", _Submenu.OTHER_PERSONA))
     for variant in reversed(session.variants):
         offer(f"Variant {variant.number}", variant_column(variant))
-    for index, revision in reversed(list(enumerate(timeline.revisions))):
-        items.append(_item(revision_name(timeline, index), revision.note, index))
+    items += _revision_items(timeline, shown)
 
     chosen = await app.ask(labelled_menu("Add a column", items))
     if chosen is None or isinstance(chosen, Column):
@@ -67,6 +70,28 @@ async def choose_column(app: BaseApp, shown: Sequence[Column], without_it: Colum
     if column.document.error:
         raise PersonaError(f"{column.name} is broken", "choose another revision")
     return column
+
+
+def _revision_items(timeline: Timeline, shown: Sequence[Column]) -> list[LabelledItem[_Choice]]:
+    """Return the revisions that have no column, newest first. Names are compared, so none has to be read."""
+    shown_names = {
+        column.name for column in shown if column.is_shaped is None and not column.is_other_persona
+    }
+    items = []
+    for index, revision in reversed(list(enumerate(timeline.revisions))):
+        name = revision_name(timeline, index)
+        if name not in shown_names:
+            items.append(_item(name, revision.note, index))
+    return items
+
+
+def _with_shaping_switched(app: BaseApp, column: Column) -> tuple[str, Column]:
+    """Return the label of the menu's row, and the column."""
+    is_shaped = speaker_for(app.state, column.name, column.document, column.is_shaped).shaping is not None
+    label = "Shaping off" if is_shaped else "Shaping on"
+    if column.is_shaped is None:
+        return label, replace(column, is_shaped=not is_shaped)
+    return label, replace(column, is_shaped=None)
 
 
 def read_timeline(app: BaseApp) -> Timeline:

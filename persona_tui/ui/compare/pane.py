@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import replace
 
 from textual import events
 from textual.app import ComposeResult
@@ -57,6 +56,7 @@ _MOVES = {
     "g": "first_row",
     "G": "last_row",
 }
+_VERSION_NEEDS = (Need.VERSIONS, Need.OTHER_VERSION, Need.SECOND_COLUMN)
 _ADD_AND_ASK = Option("Add and ask", None, key="ctrl+t")
 
 
@@ -110,10 +110,25 @@ class ComparePane(Pane):
         self.post_message(self.ActionsChanged())
 
     def why_unmet(self, need: Need) -> str:
-        if need is Need.VERSIONS and self._is_shaping_pair:
+        if need in _VERSION_NEEDS and self._is_shaping_pair:
             return f"this compares shaping only; {self.app.keymap.label('app.compare')} compares versions"
         if need is Need.SHAPING_PAIR and not self._is_shaping_pair:
             return f"only after {self.app.keymap.label('playground.compare_shaping')} in the playground"
+        if self._is_opening:
+            return ""
+        if need is Need.COMPARED_MESSAGE and not self._trials():
+            return f"there is no message; {self.app.keymap.label('compare.add_message')} adds one"
+        if need is Need.SECOND_COLUMN and len(self.columns) < 2:
+            return "this is the only column"
+        if need is Need.OTHER_VERSION and self.cursor.column < len(self.columns):
+            return self._why_not_draft(self.columns[self.cursor.column])
+        return ""
+
+    def _why_not_draft(self, column: Column) -> str:
+        if column.is_other_persona:
+            return f"{column.name} is another persona; {self.app.keymap.label('app.convert')} imports one"
+        if column.has_text_of(self.session.draft.document):
+            return "this is the draft already"
         return ""
 
     def show(self) -> None:
@@ -265,16 +280,16 @@ class ComparePane(Pane):
             self.table.border_title = title
 
         keymap = self.app.keymap
-        hints = [
-            keymap.hint("compare.add_message", "message"),
-            keymap.hint("compare.add_column", "column"),
-            keymap.hint("compare.remove_column", "remove"),
-        ]
-        if self._is_shaping_pair:
-            hints = []
+        hints = []
+        if not self._is_shaping_pair:
+            hints.append(keymap.hint("compare.add_message", "message"))
+            hints.append(keymap.hint("compare.add_column", "column"))
+        if not self.why_unmet(Need.SECOND_COLUMN):
+            hints.append(keymap.hint("compare.remove_column", "remove"))
         if status := self.asker.status():
             hints.append(status)
         set_subtitle(self.table, Content("  ").join(hints))
+        self.post_message(self.ActionsChanged())
 
     def _move_to(self, row: int, column: int) -> None:
         self.table.move_to(row, column)
@@ -336,9 +351,6 @@ class ComparePane(Pane):
 
     def action_add_column(self) -> None:
         self.app.start_flow(self._choose_column)
-
-    def action_add_shaping(self) -> None:
-        self.app.start_flow(self._add_other_shaping)
 
     def action_remove_column(self) -> None:
         self.app.start_flow(self._remove_column)
@@ -402,18 +414,12 @@ class ComparePane(Pane):
 
     async def _make_draft(self) -> None:
         column = self._current_column()
-        draft = self.session.draft
         keymap = self.app.keymap
-        if column.is_other_persona:
-            raise PersonaError(
-                f"{column.name} is another persona", f"{keymap.label('app.convert')} imports one"
-            )
+        if reason := self._why_not_draft(column):  # The palette gets here before the columns are known.
+            raise PersonaError(reason)
         warnings = []
         if column.is_shaped not in (None, self.session.is_shaping):
             warnings.append(f"Shaping is not part of the draft: {keymap.label('app.shaping')} switches it.")
-        if column.has_text_of(draft.document):
-            self.app.notify_done("This is the draft already.", *warnings)
-            return
         if not await variants.make_draft(self.app, column.variant or column.document):
             return
         await self._look_up()
@@ -450,16 +456,8 @@ class ComparePane(Pane):
 
     async def _choose_column(self) -> None:
         without_it = await self._column_without_instruction()
-        if column := await choose_column(self.app, self.columns, without_it):
+        if column := await choose_column(self.app, self.columns, self.cursor.column, without_it):
             await self._add_column(column)
-
-    async def _add_other_shaping(self) -> None:
-        column = self._current_column()
-        speaker = speaker_for(self.state, column.name, column.document, column.is_shaped)
-        if column.is_shaped is None:
-            await self._add_column(replace(column, is_shaped=speaker.shaping is None))
-        else:
-            await self._add_column(replace(column, is_shaped=None))
 
     async def _add_column(self, column: Column) -> None:
         index = add_column(self.columns, column, self.cursor.column + 1)

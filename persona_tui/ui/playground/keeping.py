@@ -23,8 +23,6 @@ async def keep_as_scenario(app: BaseApp, reply: str) -> None:
     session = app.session
     messages = app.state.conversation.messages
     routing = app.start_routing()
-    if not messages:
-        raise PersonaError("There is no conversation to keep", "type a message first")
     if keys := new_secrets("", "\n".join([*messages, reply])):
         raise PersonaError(secret_problem(keys[0]), "remove it, as scenarios get committed")
     await routing.wait_for_pool()

@@ -17,6 +17,7 @@ from persona_tui.library.samples import sample_index, samples
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.conversation import CONTEXT_KEYS, Conversation
 from persona_tui.ui.actions import bindings
+from persona_tui.ui.keymap import MENU_ID
 from persona_tui.ui.pane import Pane
 from persona_tui.ui.playground.analysis import MessageAnalysis
 from persona_tui.ui.playground.boxes import MessageBox
@@ -93,6 +94,7 @@ class PlaygroundPane(Pane):
         self._shown_guidelines: set[Guideline] | None = None
         self._new_guidelines: Collection[Guideline] = ()
         self._analysis: MessageAnalysis | None = None
+        self._had_message = False
         self._views: dict[DetailView, Widget] = {
             DetailView.ADDED: self.guidelines,
             DetailView.WHY: self.reasons,
@@ -222,9 +224,6 @@ class PlaygroundPane(Pane):
         """A flow that opens Compare on the last message, without shaping and with it."""
         from persona_tui.ui.compare.pane import ComparePane  # Imported late, to open this screen sooner.
 
-        if not self.state.conversation.messages:
-            key = self.app.keymap.label("playground.sample")
-            raise PersonaError("There is no message", f"type one, or press {key} for a sample")
         if self.session.draft.source.error:
             raise PersonaError("The source is broken", "fix it first")
         self._resumes_presenting = self.screen.has_class("-presenting")
@@ -272,8 +271,6 @@ class PlaygroundPane(Pane):
     def action_present(self) -> None:
         self.set_presenting(not self.screen.has_class("-presenting"))
         self.screen.set_focus(self.message)
-        if self.screen.has_class("-presenting"):
-            self.app.notify(f"{self.app.keymap.label('playground.present')} brings the rest back.")
 
     def set_presenting(self, is_presenting: bool) -> None:
         self.screen.set_class(is_presenting, "-presenting")
@@ -330,8 +327,11 @@ class PlaygroundPane(Pane):
         if (titles, self._current_view) != self._shown_tabs:
             self._shown_tabs = titles, self._current_view
             title = view_tabs(titles, self.view)
-            if len(titles) > 1:
-                title += "  " + self.app.keymap.hint("playground.next_view", "next")
+            hint = self.app.keymap.hint
+            if self.screen.has_class("-presenting"):  # That view has no footer.
+                title += "  " + hint("playground.present", "show all") + "  " + hint(MENU_ID, "menu")
+            else:
+                title += "  " + hint("playground.next_view", "next")
             self.details.border_title = title
             for view, widget in self._views.items():
                 widget.display = view is self._current_view
@@ -355,6 +355,9 @@ class PlaygroundPane(Pane):
             size = sum(map(len, conversation.messages[-TONE_WINDOW:]))
             analyse = partial(MessageAnalysis.of, conversation, persona, rules)
             compute_by_size(self, "labels", analyse, self._show_analysis, size)
+        if bool(conversation.messages) != self._had_message:
+            self._had_message = bool(conversation.messages)
+            self.post_message(self.ActionsChanged())
         self.own_prompt.show_draft(self.session.draft)
         self.routing.update_routing()
         self.reply_panel.show()
@@ -412,9 +415,7 @@ class PlaygroundPane(Pane):
             guidelines = [guideline for guideline in guidelines if not guideline.field]
         rows = guideline_rows(guidelines, self._new_guidelines, fields)
         if not analysis.labels:
-            key = self.app.keymap.label("playground.sample")
-            hint = f"Type a message to see its labels and what they add. {key} gives a sample."
-            rows.insert(0, text_row(hint))
+            rows.insert(0, text_row("Type a message to see its labels and what they add."))
             if not guidelines and not self.screen.has_class("-presenting"):
                 rows += possible_label_rows()
         elif not analysis.is_english:

@@ -85,11 +85,13 @@ class PreviewPane(Pane):
 
     @property
     def _available_views(self) -> list[PreviewView]:
-        if not self.session.file.format.is_persona:
-            return [PreviewView.PROMPT]
-        if self.session.is_shaping:
-            return list(PreviewView)
-        return [PreviewView.PROMPT, PreviewView.SHEET]
+        file_format = self.session.file.format
+        views = [PreviewView.PROMPT]
+        if file_format.is_persona and self.session.is_shaping:
+            views.append(PreviewView.SHAPED)
+        if file_format.is_persona and file_format.has_capabilities:
+            views.append(PreviewView.SHEET)
+        return views
 
     @property
     def views(self) -> Sequence[str]:
@@ -111,12 +113,12 @@ class PreviewPane(Pane):
         self._current_view = self._available_views[view]
         self.show()
         self.enter()
-        self.post_message(self.ActionsChanged())
 
     def show(self) -> None:
         if self._current_view not in self._available_views:
             self.set_view(0)
         self.view = self._available_views.index(self._current_view)
+        self.post_message(self.ActionsChanged())
         self.base.display = self._current_view is PreviewView.SHAPED
         self.parts.border_title = view_tabs(self.views, self.view)
         sheet = self.session.sheet if self._current_view is PreviewView.SHEET else ""

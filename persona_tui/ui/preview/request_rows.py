@@ -9,9 +9,9 @@ from persona_tui.model.prompt import Part, estimated_tokens
 from persona_tui.model.request import Request
 from persona_tui.model.text import counted
 from persona_tui.render.prompt import GUIDELINE
-from persona_tui.ui.widgets.cells import Cell, joined
+from persona_tui.ui.widgets.cells import MARGIN, Cell, joined
 from persona_tui.ui.widgets.highlighting import prompt_line
-from persona_tui.ui.widgets.rows import Row
+from persona_tui.ui.widgets.rows import Row, text_row
 from persona_tui.ui.widgets.wrapping import clipped
 
 _DIVIDER = [(" │ ", "faint")]
@@ -25,7 +25,7 @@ _SIZE_WIDTH = 7
 class RequestTable:
     """Lays out a request in two columns: where each part comes from, and its text.
 
-    Its items are the request's parts, and then its omissions.
+    Its items are the request's parts, and then its omissions. A lone part has no first column.
     """
 
     def __init__(self, request: Request, persona_format: Format, cost: DescriptionCost | None = None) -> None:
@@ -38,8 +38,15 @@ class RequestTable:
         self._label_width = min(max(len(label) for label in labels), _MAX_LABEL_WIDTH)
         self.source_width = 1 + self._label_width + _SIZE_WIDTH
         self._blank = Cell(width=self.source_width)
+        is_whole = not (request.omissions or request.cut_reasons)
+        self._is_lone_part = is_whole and len(request.parts) == 1 and not request.parts[0].file
+        if self._is_lone_part:
+            self.source_width = 0
 
     def rows(self, caption: str) -> list[Row]:
+        caption = " ".join([caption, *self._request.notes])
+        if self._is_lone_part:
+            return self._lone_part_rows(caption)
         rows = self._header_rows(caption)
         messages = self._request.messages
         index = 0
@@ -57,16 +64,30 @@ class RequestTable:
         rows += self._omission_rows(first_index=index)
         return rows
 
-    def _header_rows(self, caption: str) -> list[Row]:
-        headings = "From".ljust(self._label_width) + "tokens".rjust(_SIZE_WIDTH)
-        rows = [self._note(headings, " ".join([caption, *self._request.notes]), "comment")]
-        for reason in self._request.cut_reasons:
-            rows.append(self._note("", f"✂ {reason}.", "warning"))
+    def _lone_part_rows(self, caption: str) -> list[Row]:
+        rows = [text_row(caption, "comment", MARGIN)]
+        if self._request.parameters:
+            rows.append(text_row(f"{_PARAMETERS}: {self._parameters()}", "number", MARGIN))
+        if self._cost:
+            rows.append(text_row(f"{_DESCRIPTIONS}: {self._cost.summary}", "muted", MARGIN))
+        rows.append(text_row(""))
+        for line in self._request.parts[0].text.split("\n"):
+            rows.append(Row([prompt_line(line, MARGIN)], 0))
+        return rows
+
+    def _parameters(self) -> str:
         parameters = []
         for name, value in self._request.parameters.items():
             parameters.append(f"{name} {json.dumps(value, ensure_ascii=False)}")
-        if parameters:
-            rows.append(self._note(_PARAMETERS, " · ".join(parameters), "number"))
+        return " · ".join(parameters)
+
+    def _header_rows(self, caption: str) -> list[Row]:
+        headings = "From".ljust(self._label_width) + "tokens".rjust(_SIZE_WIDTH)
+        rows = [self._note(headings, caption, "comment")]
+        for reason in self._request.cut_reasons:
+            rows.append(self._note("", f"✂ {reason}.", "warning"))
+        if self._request.parameters:
+            rows.append(self._note(_PARAMETERS, self._parameters(), "number"))
         rows += self._project_rows()
         return rows
 

@@ -85,6 +85,7 @@ class ScenariosPane(Pane):
         )
         if inputs != self._inputs:
             self._inputs = inputs
+            self.post_message(self.ActionsChanged())
             self._run_all()
 
     @on(Picker.Selected)
@@ -120,7 +121,7 @@ class ScenariosPane(Pane):
     async def _start_asking(self) -> None:
         scenarios = [scenario for scenario in self._scenarios if scenario.needs_model]
         if not scenarios:
-            raise PersonaError("No scenario needs the model", "one does if it has reply checks and no reply")
+            raise PersonaError("The source is broken", "fix it first")
         if server := await require_server(self.app):
             ask = partial(self._ask_model, server, scenarios, runner_factory(self.app))
             start_worker(self, "model", ask, exclusive=True)

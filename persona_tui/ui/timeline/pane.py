@@ -30,6 +30,7 @@ from persona_tui.ui.timeline.detail import Detail, DiffChoice, Replay, build_det
 from persona_tui.ui.timeline.entries import ProposalEntry, ReferenceEntry, RevisionEntry, TimelineEntry
 from persona_tui.ui.timeline.entry_list import EntryList
 from persona_tui.ui.timeline.listing import EntryFilter, list_entries
+from persona_tui.ui.timeline.views import MessageView, timeline_views
 from persona_tui.ui.widgets.cells import Cell, joined
 from persona_tui.ui.widgets.dialogs import Menu, MenuItem, Page, TextQuestion
 from persona_tui.ui.widgets.diff_layout import Comparison
@@ -42,11 +43,9 @@ from persona_tui.ui.widgets.workers import compute_in_thread, start_worker, wait
 if TYPE_CHECKING:  # It is imported on first use, so that it does not delay the timeline.
     from persona_tui.ui.timeline.replies_view import RepliesView
 
-_TEXT_VIEWS = list(View)
-_SOURCE_VIEW = _TEXT_VIEWS.index(View.SOURCE)
-_BEHAVIOUR_VIEW = len(_TEXT_VIEWS)  # Its tab comes after those of the text views.
-_REPLIES_VIEW = _BEHAVIOUR_VIEW + 1
 _MAX_TITLE_SEARCH_CHARACTERS = 14
+_REVISION_NEEDS = (Need.REVISION, Need.RESTORABLE, Need.REVERTIBLE)
+_ONE_STATE = "there is no other revision yet"
 
 
 class TimelinePane(Pane):
@@ -60,6 +59,7 @@ class TimelinePane(Pane):
         self.field: Field | None = None
         self.shows_unchanged = False
         self.is_swapped = False
+        self._current_view: View | MessageView = View.SOURCE
         self._is_loaded = False
         self._detail = Detail()
         self._empty_hint = ""  # Shown in place of the diff while the list is empty.
@@ -80,26 +80,52 @@ class TimelinePane(Pane):
 
     @property
     def views(self) -> Sequence[str]:
-        titles = [view.value for view in _TEXT_VIEWS]
-        if not self.session.file.format.is_persona:
-            return titles
-        has_messages = self.state.conversation.messages or self.state.added_messages
-        if self.session.scenarios or self.session.scenarios_error or has_messages:
-            return [*titles, "Behaviour", "Replies"]
-        return titles
+        return [view.value for view in self._available_views]
+
+    @property
+    def _available_views(self) -> list[View | MessageView]:
+        session = self.session
+        has_scenarios = bool(session.scenarios or session.scenarios_error)
+        has_messages = bool(self.state.conversation.messages or self.state.added_messages)
+        return timeline_views(session.file.format, has_scenarios, has_messages)
+
+    @property
+    def _has_history(self) -> bool:
+        """Whether there is more than one state: a revision, the draft, a proposal or a git reference."""
+        if isinstance(self.list.marked, ReferenceEntry) or self.search or self.field:
+            return True
+        return len(self.timeline.revisions) > 1 or len(self.list.items) > 1
 
     def why_unmet(self, need: Need) -> str:
         if not self._is_loaded:
             return ""
-        if need is Need.REVISION and not isinstance(self.list.current, RevisionEntry):
-            if self.timeline.revisions:
-                return "move to a saved revision first"
-            return "there are no revisions yet"
+        if need in _REVISION_NEEDS:
+            return self._why_not_on_revision(need)
+        if need in (Need.HISTORY, Need.FIELD_HISTORY) and not self._has_history:
+            return _ONE_STATE
+        if need is Need.FIELD_HISTORY and len(self._editable_fields) < 2:
+            return "this file has only one field"
         if need is Need.FOLDED_COMMITS and not self.timeline.folded():
             return "every revision here changes something"
         if need is Need.GIT and not self.timeline.is_in_git:
             return self.timeline.git_problem or "this file is not in a git repository"
         return ""
+
+    def _why_not_on_revision(self, need: Need) -> str:
+        entry = self.list.current
+        if not isinstance(entry, RevisionEntry):
+            if self.timeline.revisions:
+                return "move to a saved revision first"
+            return "there are no revisions yet"
+        if need is Need.RESTORABLE and not self._has_history and self.session.file.exists:
+            return _ONE_STATE
+        if need is Need.REVERTIBLE and entry.previous is None:
+            return f"{entry.key} changed no earlier text"
+        return ""
+
+    @property
+    def _editable_fields(self) -> list[Field]:
+        return [field for field in self.session.file.format.fields if field.editable]
 
     def enter(self) -> None:
         self.screen.set_focus(self.list)
@@ -107,8 +133,9 @@ class TimelinePane(Pane):
 
     def show(self) -> None:
         session = self.session
-        if self.view >= len(self.views):
+        if self._current_view not in self._available_views:
             self.set_view(0)
+        self.view = self._available_views.index(self._current_view)
         self.frame.border_title = view_tabs(self.views, self.view)
 
         list_inputs = (session.history_serial, session.draft)
@@ -117,18 +144,22 @@ class TimelinePane(Pane):
             start_worker(self, "list", partial(self._load, keep_cursor=True, go_to_new=True), exclusive=True)
 
         replay_inputs: object = (session.scenarios, session.scenarios_error, self.app.routing_status)
-        if self._replies and self.view == _REPLIES_VIEW:
+        if self._replies and self._current_view is MessageView.REPLIES:
             replay_inputs = self._replies.asker.inputs()
         if replay_inputs != self._replay_inputs:
             self._replay_inputs = replay_inputs
-            if self.view in (_BEHAVIOUR_VIEW, _REPLIES_VIEW):
+            if isinstance(self._current_view, MessageView):
                 self._update_detail()
 
     def set_view(self, view: int) -> None:
-        if view == _REPLIES_VIEW and self._replies is None:
+        self._switch_to(self._available_views[view])
+
+    def _switch_to(self, view: View | MessageView) -> None:
+        if view is MessageView.REPLIES and self._replies is None:
             self.app.start_flow(self._open_replies)
             return
-        super().set_view(view)
+        self._current_view = view
+        self.show()
         self._update_detail()
 
     async def _build_replies(self) -> "RepliesView":
@@ -143,7 +174,7 @@ class TimelinePane(Pane):
 
     async def _open_replies(self) -> None:
         await self._build_replies()
-        self.set_view(_REPLIES_VIEW)
+        self._switch_to(MessageView.REPLIES)
 
     async def go_to(self, key_prefix: str) -> None:
         """Select the newest entry whose key has this prefix, or else the first entry."""
@@ -215,24 +246,28 @@ class TimelinePane(Pane):
     @on(EntryList.Highlighted)
     def _update_detail(self) -> None:
         self.post_message(self.ActionsChanged())
-        mark_hint = self.app.keymap.hint("timeline.mark", "mark")
-        set_subtitle(self.list, mark_hint + plain("  ") + self._list_subtitle())
+        subtitle = self._list_subtitle()
+        if self._has_history:
+            subtitle = self.app.keymap.hint("timeline.mark", "mark") + plain("  ") + subtitle
+        set_subtitle(self.list, subtitle)
         entry = self.list.current
-        is_behaviour_view = self.view == _BEHAVIOUR_VIEW
+        is_behaviour_view = self._current_view is MessageView.BEHAVIOUR
         error = self.session.scenarios_error if is_behaviour_view else None
-        self._swap_diff_and_replies(shows_replies=self.view == _REPLIES_VIEW and entry is not None)
+        self._swap_diff_and_replies(
+            shows_replies=self._current_view is MessageView.REPLIES and entry is not None
+        )
         if entry is None or error:
             self.workers.cancel_group(self, "diff")
             self._show_detail(Detail(empty_text=str(error or self._empty_hint)))
             return
         choice = DiffChoice(entry, self.list.marked, self.is_swapped)
         view: View | Replay | None = None
-        if self._replies and self.view == _REPLIES_VIEW:
+        if self._replies and self._current_view is MessageView.REPLIES:
             self._replies.show(choice)
         elif is_behaviour_view:
             view = scenario_replay(self.app)
-        else:
-            view = _TEXT_VIEWS[self.view]
+        elif isinstance(self._current_view, View):
+            view = self._current_view
         # A running thread cannot be stopped, and a second one would delay drawing the cursor's move.
         debounce = choice.marked is not None and self._is_comparing()
         compute_in_thread(self, "diff", partial(build_detail, choice, view), self._show_detail, debounce)
@@ -280,7 +315,7 @@ class TimelinePane(Pane):
         set_subtitle(self.frame, self._frame_subtitle())
 
     def _frame_subtitle(self) -> Content | str:
-        if self._replies and (self.view == _REPLIES_VIEW or self._replies.table.run):
+        if self._replies and (self._current_view is MessageView.REPLIES or self._replies.table.run):
             status = self._replies.asker.status()
             if status:
                 return status
@@ -289,7 +324,7 @@ class TimelinePane(Pane):
             choices = "decline" if entry.is_stale else "apply or decline"
             return self.app.keymap.hint("timeline.review", choices)
         hints = []
-        if entry and self.view != _REPLIES_VIEW:
+        if entry and self.session.file.format.is_persona and self._current_view is not MessageView.REPLIES:
             hints.append(self.app.keymap.hint("timeline.ask", "replies"))
         if self._detail.flags or (isinstance(entry, RevisionEntry) and entry.has_long_note):
             hints.append(self.app.keymap.hint("timeline.details", "details"))
@@ -329,7 +364,7 @@ class TimelinePane(Pane):
             raise PersonaError("There is no revision to ask", "the first save makes one")
         replies = await self._build_replies()
         if await replies.prepare():
-            self.set_view(_REPLIES_VIEW)
+            self._switch_to(MessageView.REPLIES)
             choice = DiffChoice(entry, self.list.marked, self.is_swapped)
             await replies.ask_missing(choice, self.list.items, self.list.cursor)
 
@@ -401,10 +436,7 @@ class TimelinePane(Pane):
             await self._load()
 
     async def _ask_filter(self) -> None:
-        items = []
-        for field in self.session.file.format.fields:
-            if field.editable:
-                items.append(MenuItem([Cell(field.full_label)], field))
+        items = [MenuItem([Cell(field.full_label)], field) for field in self._editable_fields]
         chosen_field = await self.app.ask(Menu("Only revisions that touched", "", items))
         if chosen_field is not None:
             self.field = chosen_field
@@ -437,7 +469,7 @@ class TimelinePane(Pane):
     async def _revert(self, entry: RevisionEntry) -> None:
         await self._wait_for_diff()
         # Only the revision's own source diff has a single change to point at.
-        shows_own_source = self.view == _SOURCE_VIEW and not self.list.marked and not self.is_swapped
+        shows_own_source = self._current_view is View.SOURCE and not self.list.marked and not self.is_swapped
         comparison = self.diff.comparison if shows_own_source else None
         await restoring.revert(self.app, entry, comparison, self.diff.current_rows)
 
@@ -448,7 +480,7 @@ class TimelinePane(Pane):
     async def _current_change(self) -> tuple[Comparison, range]:
         """Return the source diff, and the rows of the change under its cursor."""
         await self._wait_for_diff()
-        if self.view != _SOURCE_VIEW:
+        if self._current_view is not View.SOURCE:
             next_view_key = self.app.keymap.label("timeline.next_view")
             raise PersonaError("That works in the Source view", f"{next_view_key} leads there")
         comparison = self.diff.comparison
