@@ -62,8 +62,8 @@ async def test_a_deleted_file_is_restored_from_its_only_revision(tmp_path):
     async with opened(path) as user:
         await user.press("f3")
         path.unlink()
-        await user.press("r")
-        assert path.exists(), (user.notification, user.screen)
+        await user.press("r", "y")
+        assert path.read_text() == FILES[AGENT_PATH]
 
 
 async def test_a_prompt_of_one_part_has_the_whole_width(tmp_path):
