@@ -25,7 +25,8 @@ _POLL_SECONDS = 0.1
 def watch(path: str | None, as_json: bool) -> None:
     """Record outside edits as they happen, and print their flags. It restores nothing.
 
-    PATH is a persona or a folder of them. It runs until ctrl+c.
+    PATH is a persona or a folder of them. Changes to the folder's settings files are flagged, but never
+    recorded. It runs until ctrl+c.
     """
     if path and discovery.is_collection(path):
         watcher = Watch(discovery.require_folder(path), None)
@@ -33,8 +34,7 @@ def watch(path: str | None, as_json: bool) -> None:
         watcher = Watch(None, existing_persona(path))
     with suppress(KeyboardInterrupt):
         events = list(watcher.start())
-        kinds = [watched.file.format.kind for watched in watcher.watched.values()]
-        notice(f"Watching {counted_kinds(kinds)}. ctrl+c stops.")
+        notice(f"Watching {counted_kinds(watcher.kinds)}. ctrl+c stops.")
         while True:
             for event in events:
                 _print_event(event, as_json)

@@ -1,15 +1,23 @@
-"""Recording what other programs do to personas, as it happens. Nothing here changes a persona."""
+"""Recording what other programs do to personas, as it happens. Nothing here changes a persona.
+
+A change to a settings file is only reported. Settings may hold secrets, so no state of one is stored.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from persona_tui.formats.base import FileKind
 from persona_tui.library import discovery
+from persona_tui.library.branch.comparison import not_reviewed
+from persona_tui.library.settings_on_disk import read_settings_file, settings_change, settings_files_under
 from persona_tui.model.errors import PersonaError
+from persona_tui.model.file_signature import signature
 from persona_tui.model.secrets import masked
 from persona_tui.review.find_flags import flags_between
 from persona_tui.review.flag import Flag
+from persona_tui.store.disk import resolved
 from persona_tui.store.history.revisions import IMPORTED, Revision, existing_history
 from persona_tui.store.persona_file import PersonaFile
 
@@ -19,7 +27,7 @@ _POLLS_PER_SEARCH = 10
 class Event(NamedTuple):
     path: Path
     revision: Revision | None
-    """None if there was nothing to record, as for a deletion."""
+    """None if there was nothing to record, as for a deletion or for settings."""
     note: str
     flags: list[Flag]
 
@@ -35,11 +43,28 @@ class _Watched:
     """The newest revision that is already known, and so is not reported."""
 
 
+@dataclass
+class _WatchedSettings:
+    content: bytes | None = None
+    """As it was last read. None while there is no such file."""
+    reported: object = None
+    """The file's signature at that time."""
+    seen: object = None
+    """Its signature at the last poll."""
+
+
 class Watch:
     def __init__(self, folder: Path | None, file: PersonaFile | None) -> None:
         self.folder = folder
         self.watched = {file.real_path: _Watched(file)} if file else {}
+        self._settings: dict[Path, _WatchedSettings] = {}
         self._polls = 0
+
+    @property
+    def kinds(self) -> list[FileKind]:
+        """The kind of each file that is watched."""
+        kinds = [persona.file.format.kind for persona in self.watched.values()]
+        return kinds + [FileKind.SETTINGS] * len(self._settings)
 
     def start(self) -> Iterator[Event]:
         """Record each persona as it is, and yield what happened to it since it was last looked at."""
@@ -52,18 +77,29 @@ class Watch:
                 # With no earlier history, what is recorded now is a starting point and not a change.
                 if revisions or event.revision is None:
                     yield event
+        for path in self._settings:
+            try:
+                self._read_settings(path)
+            except PersonaError as error:
+                yield _unread_event(path, error)
 
     def poll(self) -> Iterator[Event]:
         self._polls += 1
         if self._polls % _POLLS_PER_SEARCH == 0:
             self._search()
         for persona in self.watched.values():
-            signature = persona.file.signature
+            current = persona.file.signature
             # Wait for two equal readings, because the other program may be halfway through writing.
-            is_stable = signature == persona.seen
-            persona.seen = signature
-            if is_stable and signature != persona.recorded:
+            is_stable = current == persona.seen
+            persona.seen = current
+            if is_stable and current != persona.recorded:
                 yield from self._record(persona)
+        for path, settings in self._settings.items():
+            current_file = signature(path)
+            is_stable = current_file == settings.seen
+            settings.seen = current_file
+            if is_stable and current_file != settings.reported:
+                yield from self._report_settings(path)
 
     def _search(self) -> None:
         """Start watching the files of any kind that have appeared in the folder."""
@@ -76,6 +112,25 @@ class Watch:
         for entry in discovery.read_all(unknown, every_kind=True):
             if entry.file and not entry.is_archived and entry.real_path not in self.watched:
                 self.watched[entry.real_path] = _Watched(PersonaFile(entry.path, entry.file.format))
+        for path in settings_files_under(self.folder):
+            if path not in known_paths and resolved(path) not in self.watched:
+                self._settings.setdefault(path, _WatchedSettings())
+
+    def _read_settings(self, path: Path) -> None:
+        assert self.folder
+        settings = self._settings[path]
+        settings.reported = signature(path)
+        settings.content = read_settings_file(path, self.folder)
+
+    def _report_settings(self, path: Path) -> Iterator[Event]:
+        old = self._settings[path].content
+        try:
+            self._read_settings(path)
+        except PersonaError as error:
+            yield _unread_event(path, error)
+            return
+        if change := settings_change(path, old, self._settings[path].content):
+            yield Event(path, None, f"settings {change.status}", list(change.flags))
 
     def _record(self, persona: _Watched) -> Iterator[Event]:
         file = persona.file
@@ -94,3 +149,7 @@ class Watch:
                 yield Event(file.path, None, "the file is gone", flags_between(last_document, None))
         except PersonaError as error:
             yield Event(file.path, None, masked(f"not recorded: {error.message}"), [])
+
+
+def _unread_event(path: Path, error: PersonaError) -> Event:
+    return Event(path, None, "settings not read", [not_reviewed(error.problem)])

@@ -91,6 +91,13 @@ def _tool_homes() -> frozenset[str]:
     return frozenset(folder.partition("/")[0] for folder in loaded_folders()) - {".config"}
 
 
+@cache
+def settings_folders() -> frozenset[str]:
+    """Return the names of the hidden folders in which a project can have settings."""
+    first_names = {glob.partition("/")[0] for _, _, glob in _settings_globs() if "/" in glob}
+    return _tool_homes().union(name for name in first_names if name.startswith("."))
+
+
 def project_of(path: str) -> str:
     """Return the folder that holds the tool's folder in which a file is, or else the file's own folder."""
     folders = path.split("/")[:-1]

@@ -40,8 +40,11 @@ _MEDIA_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".ttf", ".o
 def plain_change(comparison: Comparison, path: str) -> FileChange | None:
     """Return None if no runtime is known to load the file."""
     kind = _kind_of(comparison, path)
-    if kind is None:
-        return None
+    return None if kind is None else plain_change_of_kind(comparison, path, kind)
+
+
+def plain_change_of_kind(comparison: Comparison, path: str, kind: FileKind) -> FileChange | None:
+    """Return None for the editor's settings, unless they give its agents more."""
     if reason := comparison.obstacle(path) or _why_not_text(comparison, path):
         return unread_change(comparison, path, kind, reason, [path])
     remarks = comparison.remarks(path, path)
