@@ -18,15 +18,20 @@ _MAX_TOPIC_WORDS = 28
 _BRACKETED = lazy_pattern(r"\([^()]*+\)")
 _CONNECTIVE_PHRASE = lazy_pattern(
     r"(?:that (?:being )?said|having said that|with that said|even so|then again|on the other hand|in fact"
-    r"|(?:as|so) long as|(?:just|only|even) (?:not|if|when|do not)|that is why) "
+    r"|(?:as|so) long as|(?:just|only|even) (?:not|if|when|do not)|that is why"
+    r"|(?:that|this) is (?:how you (?:would )?say|what it means|the (?:\w+ ){0,2}(?:translation|phrase))) "
 )
 _DEFINING_WORDS = frozenset(["like", "unlike", "as", "which", "also", "meaning", "a", "an"])
 
 
 def has_content(filler: Filler, phrase: tuple[str, ...], topic: tuple[str, ...]) -> bool:
     """Whether a sentence that is worded like a filler also says something that the reader needs."""
+    if _describes_a_thing(phrase):
+        return True
     if filler.place is FillerPlace.CLOSING:
         words = phrase + topic
+        if _is_closing_of_note(words):
+            return True
         if any(word[0].isdigit() or word in word_list("caveat") for word in words):
             return True
         # "Shall I write it in C or Go?" asks for a choice, but "... or add more tests?" only offers more.
@@ -36,6 +41,18 @@ def has_content(filler: Filler, phrase: tuple[str, ...], topic: tuple[str, ...])
         return False
     banned = vocabulary().slot("|".join(["<caveat>", *filler.unless])).words or frozenset()
     return len(topic) > _MAX_TOPIC_WORDS or not banned.isdisjoint(topic) or _has_second_clause(topic)
+
+
+def _describes_a_thing(phrase: tuple[str, ...]) -> bool:
+    """Whether praise can be literal, as in "That is a strong connection", said of a network."""
+    if not phrase or phrase[-1] not in word_list("also-a-thing"):
+        return False
+    return phrase[0] in ("that", "this", "those", "these") and word_list("gushing").isdisjoint(phrase)
+
+
+def _is_closing_of_note(words: tuple[str, ...]) -> bool:
+    """Whether these words end a notice or a letter far more often than a reply."""
+    return "patience" in words or words[-3:] == ("hearing", "from", "you")
 
 
 def _has_second_clause(topic: tuple[str, ...]) -> bool:
@@ -75,6 +92,8 @@ def is_removable(lead_in: Filler, following: list[str], has_pause: bool) -> bool
     first = following[0]
     if lead_in is CUSTOM_FILLER:
         return has_pause
+    if lead_in.place is FillerPlace.ANYWHERE and _is_narration(following):
+        return False
     if lead_in.before:
         is_expected = first in lead_in.before or " ".join(following[:2]) in lead_in.before
         return is_expected and (has_pause or first == "i")
@@ -85,6 +104,14 @@ def is_removable(lead_in: Filler, following: list[str], has_pause: bool) -> bool
         return has_pause and "," in following
     has_clause = len(following) > 1 and not is_break(following[1])
     return has_pause and has_clause and first not in word_list("dependent")
+
+
+def _is_narration(following: list[str]) -> bool:
+    """Whether a character speaks: "As an AI, I had never seen the sea". A disclaimer is in the present."""
+    if len(following) < 2 or following[0] != "i":
+        return False
+    verb = following[1]
+    return verb in ("had", "knew", "felt", "thought", "never") or (verb.endswith("ed") and verb != "need")
 
 
 def _is_address(following: list[str]) -> bool:

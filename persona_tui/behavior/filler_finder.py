@@ -106,7 +106,8 @@ class FillerFinder:
         """Yield the openers before the first content, and the fillers that can start any sentence."""
         content_start = skip_space(self.text, self.layout.answer_start)
         is_after_remark = False
-        for block in self.layout.prose:
+        blocks = [block for block in self.layout.prose if not self._is_list_of_phrases(block)]
+        for block in blocks:
             position = block.start
             for start, next_start in pairwise([*self._sentence_starts(block), block.end]):
                 if start < position:
@@ -138,13 +139,21 @@ class FillerFinder:
             match = self._joined_clauses(start, skip_space_back(self.text, next_sentence), _AT_OPENING)
             if match and self.text.endswith("?", 0, match.end):
                 return None
-        if match is None or (match.filler.stays_in_drafts and self._is_signed):
+        if match is None or self._opens_a_letter(match):
             return None
         if is_after_remark and match.filler.place is not FillerPlace.ANYWHERE:
             is_short = len(self.text[match.start : match.end].split()) < _MIN_WORDS_AFTER_REMARK
             if is_short or self._has_draft:
                 return None
         return match
+
+    def _opens_a_letter(self, match: FillerMatch) -> bool:
+        if match.filler.stays_in_drafts and self._is_signed:
+            return True
+        return match.filler.is_social and self._has_letter_wording
+
+    def _is_list_of_phrases(self, block: ProseSpan) -> bool:
+        return drafts.is_list_of_phrases(self.text[block.start : block.end])
 
     def _after_first_remark(self, start: int) -> int:
         return start + len(text_at(_FIRST_REMARK, self.text, start, len(self.text)))
@@ -157,7 +166,7 @@ class FillerFinder:
 
     def _is_said_to_user(self, match: FillerMatch, block: ProseSpan) -> bool:
         """Whether a remark is the reply's own, rather than an example or part of a draft."""
-        if not match.is_sentence or self._has_draft:
+        if not match.is_sentence or self._has_draft or drafts.is_amid_narration(self.text, match.start):
             return False
         if self.text.endswith(_INTRODUCTIONS, 0, skip_space_back(self.text, match.start)):
             return False
@@ -176,11 +185,18 @@ class FillerFinder:
     def _is_signed(self) -> bool:
         return drafts.is_signed_letter(self.text)
 
+    @cached_property
+    def _has_letter_wording(self) -> bool:
+        return drafts.has_letter_wording(self.text)
+
     def _sign_offs(self) -> list[FillerMatch]:
         """Return the fillers that end the reply, in order, with any horizontal rule that set them apart."""
         matches = self._fillers_ending_at(len(self.text.rstrip()))
         if any(match.filler.stays_in_drafts for match in matches) and self._ends_a_draft(matches[0].start):
             matches = _after_the_draft(matches)
+        if matches and drafts.continues_draft_paragraph(self.text, self.layout, matches[0].start):
+            first_start = matches[0].start
+            matches = [match for match in matches if "\n" in self.text[first_start : match.start]]
         # A follow-up is filler only after another sign-off.
         while matches and matches[0].filler.is_follow_up:
             matches.pop(0)
@@ -209,7 +225,7 @@ class FillerFinder:
         for block in reversed(self.layout.prose):
             if block.start >= end:
                 continue
-            if block.end != end or not block.is_paragraph:
+            if block.end != end or not block.is_paragraph or self._is_list_of_phrases(block):
                 break
             for start in reversed(self._sentence_starts(block)):
                 if end - start > 2 * MAX_FILLER_LENGTH:
@@ -247,8 +263,12 @@ class FillerFinder:
     def _ends_a_draft(self, start: int) -> bool:
         # A line that follows an unpunctuated one is more likely verse than a farewell.
         content_end = skip_space_back(self.text, start)
-        is_verse = self.text[:content_end][-1:].isalpha() and self.text.count("\n", content_end, start) == 1
-        return is_verse or drafts.is_inside_any_draft(self.text, self.layout, start)
+        is_next_line = self.text.count("\n", content_end, start) == 1
+        has_no_stop = self.text.rstrip()[-1].isalpha()
+        is_verse = self.text[:content_end][-1:].isalpha() and (is_next_line or has_no_stop)
+        if is_verse or drafts.is_amid_narration(self.text, start):
+            return True
+        return drafts.is_inside_any_draft(self.text, self.layout, start)
 
     def _include_divider(self, start: int) -> int:
         """Move a sign-off's start back over a horizontal rule, which would be left dividing nothing."""

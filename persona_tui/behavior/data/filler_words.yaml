@@ -19,6 +19,8 @@ utterance: >-
   question questions point points observation observations insight insights thought thoughts reflection
   realization realisation framing reframing reframe metaphor analogy connection distinction perspective
   articulation intuition thinking ideas reflections realizations connections perspectives musings
+# Those that also name a thing that a user may ask about: a network, a mirror, a drawing or a photograph.
+also-a-thing: connection connections reflection reflections perspective articulation distinction
 virtue: >-
   enthusiasm curiosity energy creativity honesty candor candour openness passion imagination vulnerability
   thoughtfulness spirit excitement kindness trust directness pushback

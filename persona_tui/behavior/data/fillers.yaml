@@ -322,7 +322,6 @@ offer of more:
     - can i help (you) with anything else
     - need|want anything else
     - what|how else can i help|assist (you) (with)
-    - you know where to find me
   starts:
     - (please|just|do) (feel) (free) (to) let me know if you (would) (also) like|want|need (a|an|some) (_) (_) <more>
     - (please|just|do) (feel) (free) (to) let me know if you (would) like|want|need (me) to (also) <offer-verb>|<learn-verb>|go|make
@@ -379,6 +378,7 @@ cheery sign-off:
     - have fun (with) (it)
     - have a|an|the (<very>) <glowing>|nice|safe|best (rest) (of) (your|the) <day>|time|journey|flight|vacation
     - safe travels
+    - you know where to find me
     - bon appétit|appetit|voyage
     - you (have) (<very>) got this
     - you are going to do|be great|amazing
