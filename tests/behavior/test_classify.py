@@ -21,6 +21,27 @@ def tone(*messages):
     return read_tone(messages, RULES)
 
 
+@pytest.mark.parametrize(
+    ("text", "intent"),
+    [
+        ("wdym by that", "clarification"),
+        ("i dont get the last step", "clarification"),
+        ("nite all", "farewell"),
+        ("good mornin", "greeting"),
+        ("worst app ever", "frustration"),
+        ("never received my parcel", "troubleshooting"),
+        ("my total is 12 where am i going wrong", "troubleshooting"),
+    ],
+)
+def test_clipped_words_and_dropped_subjects_keep_their_intent(text, intent):
+    assert read_intent(text, RULES).label == intent
+
+
+@pytest.mark.parametrize("text", ["where did i go wrong", "never saw it in spam"])
+def test_a_calm_report_is_not_frustrated(text):
+    assert tone(text).label == "brief"
+
+
 INTENT_CASES = {
     "greeting": ["hey", "hi", "hello", "good morning", "Hello, can you restart it?", "How are you today?"],
     "farewell": ["goodbye", "Thanks a lot, see you on Monday", "I have to run", "Lovely chatting with you"],

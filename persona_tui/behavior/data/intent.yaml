@@ -5,7 +5,7 @@ greeting:
       - ^^ (why) (,) hey|hi|hello|hiya|heya|howdy|greetings|salutations|yo|hullo|hallo|helo|ahoy|g'day|heyy|heyyy|hii|hiii|helloo|hellooo|heyo|👋
       - ^^ hola|bonjour|aloha|namaste|shalom|konnichiwa|sup|wassup|whassup|wazzup|gm
       - ^^ good morning|afternoon|evening
-      - ^^ morning|afternoon|evening|mornin (all|everyone|team|there|folks|friend) $
+      - ^^ morning|afternoon|evening (all|everyone|team|there|folks|friend) $
       - ^^ good day
     unless:
       - hello world
@@ -216,7 +216,7 @@ frustration:
       - you are (<very>|being|so) (a|an|the) (<very>|<curse>) <insult>
       - ^ you (<curse>) <insult>
       - <insult>|<curse> <assistant> $
-      - the worst|dumbest|stupidest .. ever|service|<assistant>
+      - (the) worst|dumbest|stupidest .. ever|service|<assistant>
       - you (<very>|are) annoy+|irritate+|frustrate+|bore|disgust+|kill+ me
       - <insult> .. like you
       - hate you
@@ -435,11 +435,13 @@ troubleshooting:
       - unable to _bare
       - not (been|being) able to _bare
       - not (<degree>) let|letting|allow+ me|us
+      - ^^ never got|received <own>|the|a|an
       - i|we (have|had|do|did|am|are) (<degree>) not|never (<degree>) receive+|see|seeing|gotten|got|get|getting <own>|the|any|a|an
       - tried|trying|try|attempted ... (,) but (it|nothing|still|no|i|the) (still) (<auxiliary>) not|nothing|no|still|says|got|get|gets
     unless:
       - not (<degree>) (seem) (to) <state-of-mind>
       - not see the point|need|appeal|difference|problem
+      - &part not (<degree>) get the (_) part|step|bit
   not as expected:
     yields_to: *other-aims
     not_after: *no-report
@@ -507,7 +509,7 @@ troubleshooting:
       - troubleshoot+|diagnose
       - ^ (can|could) (you) fix|solve it|this|that (for) (me) $
       - ^ (help) (me) debug
-      - what am i doing wrong
+      - what|where am|did i doing|do|go|going wrong
       - what is causing
       - what is wrong here|now|in|on
       - any idea|ideas|clue why
@@ -545,7 +547,7 @@ clarification:
       - are you (even) saying|trying|suggesting|telling
       - so (,) you are saying
       - when you say|said|mention+|wrote
-      - clarify|clarification|elaborate|rephrase|restate|eli5|reiterate
+      - clarify|clarification|elaborate|rephrase|restate|eli5|wdym|reiterate
       - explain|simplify|unpack (me) that|it (to) (me) (again|more|differently|further|please|better) $
       - explain|simplify|unpack that|it|this (to) (me) in|like|a|more|better|last|part|step|bit|with|once|one
       - explain your _
@@ -625,6 +627,7 @@ clarification:
       - i (<degree>) do|did|can|could|am|have not (think) (i) (<degree>) understand|understanding|understood|follow|comprehend|grasp
       - ^ do|did|can|could not (<degree>) understand|get (you|that|it|this) $
       - i (<degree>) do|did|am not (<degree>) get|getting it|that|this|what|why|how|you|your
+      - *part
       - not (<degree>|so|too) clear (to) me|about|on|what|enough
       - is|was not (<degree>|so|too) clear
       - hard|difficult|trouble (to|time) <grasp> you|that|what|your

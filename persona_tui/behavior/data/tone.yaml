@@ -10,6 +10,7 @@ frustrated:
       - sucks|sucked|garbage|rubbish|trash|nonsense|botched|hate|hates|hated
       - you|this|it|they suck
       - the worst
+      - ^^ worst .. (_) (_) (_) ever
       - dumbass|jackass|bastard+|bitch+|scum|scumbag|loser+|prick|dick|douche|douchebag|twat|wanker|ass|arse|asshat
       - idiocy|stupidity|stupidest|dumbest|incompetence|hypocrite+|hypocrisy|liar+|ignorant|arrogant|obnoxious|insufferable
       - laughable|ludicrous|asinine|preposterous|insulting|disrespectful|condescending|unprofessional|despicable|vile
@@ -41,7 +42,7 @@ frustrated:
       - hate speech
       - <fiction> about .. (_) (_) broken|hate|hates|wrong|terrible|stupid|useless|awful|ugly
       - &misplaced to|in|into|on|from|at the|a wrong _
-      - what (am|did|have) i doing|do|done wrong
+      - what|where (am|did|have) i doing|do|done|go|going|gone wrong
       - <condition> ... wrong|broken
       - i|we stupidly
       # Sadness, illness and self-blame are not annoyance.
@@ -225,7 +226,7 @@ frustrated:
       - no answer|response|reply|update|reaction|progress|point|reason|sense
       - i guess
       - excuse me
-      - bother+|blame+|ignore+|refuse+|ruin+|rude|lazy|silly|insane|crazy|mess|lie|lies|lying|spam|hell|shame|excuse+
+      - bother+|blame+|ignore+|refuse+|ruin+|rude|lazy|silly|insane|crazy|mess|lie|lies|lying|spamming|hell|shame|excuse+
       - supposed to
       - *own-slip
       - *mix-up

@@ -34,6 +34,8 @@ spellings:
   ok: okay okey oki k kk
   tomorrow: tmrw tmr tomorow
   tonight: tonite
+  night: nite
+  morning: mornin
   very: v
   what: wat wut wht
   yeah: yeh ye yah
