@@ -50,6 +50,7 @@ bench: .venv/.dev
 	$(BIN)/python -m scripts.bench.commands
 	$(BIN)/python -m scripts.bench.converting
 	$(BIN)/python -m scripts.bench.flags
+	$(BIN)/python -m scripts.bench.label_accuracy
 	$(BIN)/python -m scripts.bench.limits
 
 $(BIN)/pip:
