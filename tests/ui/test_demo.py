@@ -116,6 +116,20 @@ async def test_an_example_is_never_kept_or_shown_as_the_reply_of_a_model(app):
         assert not list(replies_folder().glob("*"))
 
 
+async def test_a_server_that_is_set_midway_answers_each_turn_and_is_sent_no_example(app):
+    with StandIn("First.", "Second.", "Third.") as server:
+        async with running(app) as user:
+            await user.press("right", "right")
+            await user.press("escape")
+            use_server(server)
+            app.state.settings = load_settings()
+            await user.press("ctrl+t")
+            await user.until(lambda: "Third." in user.screen)
+            history = [message["content"] for message in server.requests[-1].json["messages"][1:]]
+            assert history == [story.MESSAGES[0], "First.", story.MESSAGES[1], "Second.", story.MESSAGES[2]]
+            assert EXAMPLE not in user.screen
+
+
 async def test_with_a_server_in_the_settings_the_replies_are_real():
     def by_its_prompt(request):
         prompt = request.json["messages"][0]["content"]

@@ -34,7 +34,7 @@ def turn_rows(analysis: MessageAnalysis, replies: Sequence[TurnReply]) -> list[R
     """Return each turn and its reply. Turns that are too old to affect the tone are dimmed."""
     conversation = analysis.conversation
     first_for_tone = len(conversation.messages) - TONE_WINDOW
-    examples = [reply.text for reply in replies if reply.is_example]
+    examples = {reply.messages: reply.text for reply in replies if reply.is_example}
     rows = []
     for index, turn in enumerate(conversation.turns):
         if index >= first_for_tone:
@@ -49,8 +49,13 @@ def turn_rows(analysis: MessageAnalysis, replies: Sequence[TurnReply]) -> list[R
         if len(turn) > _MAX_TURN_CHARACTERS:
             text += "…"
         rows.append(Row([Cell(text, analysis.marks(index), role, gutter, indent)], index))
-        if reply := conversation.replies.get(conversation.turns[: index + 1]):
-            sign = ("↳ example: ", "warning") if reply in examples else ("↳ ", "faint")
+        messages = conversation.turns[: index + 1]
+        reply = conversation.replies.get(messages)
+        sign = ("↳ ", "faint")
+        if reply == "":
+            reply = examples.get(messages)
+            sign = ("↳ example: ", "warning")
+        if reply:
             cell = Cell(shortened(reply, _MAX_REPLY_CHARACTERS), (), "faint", [*indent, sign])
             rows.append(Row([cell], index))
     return rows

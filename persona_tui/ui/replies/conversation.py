@@ -33,6 +33,11 @@ def chosen_reply(session: Session, messages: tuple[str, ...]) -> TurnReply | Non
     return None
 
 
+def has_example_reply(session: Session, messages: tuple[str, ...]) -> bool:
+    reply = chosen_reply(session, messages)
+    return reply is not None and reply.is_example
+
+
 def variant_reply(session: Session, messages: tuple[str, ...], number: int) -> TurnReply | None:
     """Return a variant's newest reply to these messages. A complete one is preferred."""
     replies = []
@@ -62,7 +67,8 @@ def forget_variant_replies(session: Session) -> None:
 
 
 def _with_reply(conversation: Conversation, reply: TurnReply) -> Conversation:
-    _, answer = split_reasoning(reply.text)  # Reasoning is never sent back to the model.
+    # Neither reasoning nor a written example is ever sent to the model as its own earlier reply.
+    answer = "" if reply.is_example else split_reasoning(reply.text)[1]
     return replace(conversation, replies={**conversation.replies, reply.messages: answer})
 
 

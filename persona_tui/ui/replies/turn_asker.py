@@ -18,7 +18,7 @@ from persona_tui.model.request import Request
 from persona_tui.render.conversation import Conversation
 from persona_tui.store.conversations import TurnReply
 from persona_tui.ui.base_app import BaseApp
-from persona_tui.ui.replies.conversation import choose_reply, chosen_reply, sent_messages
+from persona_tui.ui.replies.conversation import choose_reply, chosen_reply, has_example_reply, sent_messages
 from persona_tui.ui.replies.live_reply import LiveReply
 from persona_tui.ui.replies.speakers import speaker_for
 from persona_tui.ui.replies.stream import ReplyStream
@@ -63,6 +63,7 @@ async def ask_turns(app: BaseApp, turn_counts: Sequence[int], variant: Variant |
     """A flow that starts asking the draft, or a variant, and stops any reply that is on its way.
 
     Each count is a number of messages from the start. They are asked in order, until one fails.
+    Earlier turns that have only a written example are asked first, so that the history is the model's.
     """
     session = app.session
     draft = session.draft
@@ -75,7 +76,10 @@ async def ask_turns(app: BaseApp, turn_counts: Sequence[int], variant: Variant |
         return
     asker = _Asker(app, session, draft, speaker_for(app.state, session.name, draft), server, variant)
     messages = session.conversation.messages
-    turns = [messages[:count] for count in turn_counts]
+    turns = []
+    for count in range(1, max(turn_counts, default=0) + 1):
+        if count in turn_counts or has_example_reply(session, messages[:count]):
+            turns.append(messages[:count])
     start_worker(app, WORKER_GROUP, partial(asker.ask_each, turns), exclusive=True)
 
 
