@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from persona_tui.library.branch.backups import backup_names
-from persona_tui.library.branch.bases import usual_base
+from persona_tui.library.branch.bases import merge_base, usual_base
 from persona_tui.library.branch.reviewing import review
 from persona_tui.library.branch.working_state import folder_stamp, repository_stamp, uncommitted_paths
 from persona_tui.model.errors import PersonaError
@@ -223,6 +223,15 @@ def known_bases(path: Path) -> dict[str, str]:
     for reference in git.references(folder, "refs/heads", "refs/remotes", "refs/tags"):
         remarks.setdefault(reference.name, "")
     return remarks
+
+
+def require_usable_base(target: ReviewTarget, base: str) -> None:
+    """Raise PersonaError for a base that names no commit, backup or revision to compare with."""
+    folder = _folder_of(target.path)
+    if git.is_in_repository(folder):
+        merge_base(git.root(folder), base, target.end)
+    else:
+        review(target.path, base, target.end)
 
 
 def _current_branch(folder: Path) -> str:

@@ -76,6 +76,7 @@ class Session(Observable):
         self.file_signature = file.signature  # As of the last time the file was read.
         on_disk = file.read()
         self.exists = on_disk is not None
+        self.was_removed = False  # Set once a file that was on the disk is found to be gone.
         self.draft = Draft.of(on_disk or file.defaults())
         self.undo_stack = UndoStack()
         self.unsaved_note = ""  # The note of a save that failed, to offer again.

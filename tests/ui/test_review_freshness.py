@@ -2,7 +2,7 @@
 
 import pytest
 
-from persona_tui.ui.branch_review import pane
+from persona_tui.ui.branch_review import loader
 from tests.repositories import FEWER_RULES, RULES, Repository, agent
 from tests.ui.driving import browsing, opened
 
@@ -41,8 +41,8 @@ async def test_an_unsaved_draft_is_said_to_be_left_out(repository):
 
 
 async def test_a_file_that_changes_outside_is_reviewed_again_and_is_no_longer_seen(repository, monkeypatch):
-    monkeypatch.setattr(pane, "_POLL_SECONDS", 0.3)
-    monkeypatch.setattr(pane, "_REST_FACTOR", 2)
+    monkeypatch.setattr(loader, "_POLL_SECONDS", 0.3)
+    monkeypatch.setattr(loader, "_REST_FACTOR", 2)
     async with browsing(repository.root) as user:
         await user.do("app.review")
         await user.press("s")

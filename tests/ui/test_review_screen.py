@@ -113,9 +113,42 @@ async def test_broken_notes_and_a_bad_base_do_not_stop_the_review(project):
         await user.press("ctrl+n", "r")
         assert "starts anew" in user.notification
         await user.press("b", *"nowhere", "enter")
-        assert "nowhere" in user.notification and "main … working tree ⚠ 2 open" in user.within(
-            "#review-title"
-        )
+        assert 'no commit, branch or tag "nowhere"' in user.dialog
+        await user.press("escape")
+        assert "main … working tree ⚠ 2 open" in user.within("#review-title")
+
+
+async def test_a_mistyped_base_stays_in_its_dialog_to_be_corrected(project):
+    async with browsing(project) as user:
+        await user.press("ctrl+n", "r")
+        await user.press("b", *"HEAD~1x", "enter")
+        await user.press("backspace", "enter")
+        assert "HEAD~1 … working tree" in user.within("#review-title")
+
+
+async def test_a_flag_opens_with_the_lines_above_it_in_view(project):
+    commit(agent(project), BEFORE.replace("Never print", "Try not to print") + f"\n{FILLER}", "More")
+    async with browsing(project) as user:
+        await user.press("ctrl+n", "r")
+        await user.press("e")
+        assert user.app.main.pane.screen_id is ScreenId.EDIT
+        assert "Never push to main" in user.screen and "Try not to print" in user.screen
+
+
+async def test_a_deleted_persona_is_called_deleted_and_not_unsaved(project):
+    agent(project).unlink()
+    async with browsing(project) as user:
+        await user.press("ctrl+n", "r")
+        await user.press("e")
+        assert "✗ deleted" in user.screen and "● unsaved" not in user.screen
+
+
+async def test_a_persona_that_is_deleted_while_it_is_open_is_unsaved_only_once_edited(project):
+    async with opened(agent(project)) as user:
+        agent(project).unlink()
+        await user.until(lambda: "✗ deleted" in user.screen)
+        await user.press("ctrl+end", "!")
+        assert "● unsaved" in user.screen
 
 
 @pytest.mark.parametrize(

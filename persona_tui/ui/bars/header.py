@@ -101,6 +101,8 @@ class Header(Widget):
 
 def _status_of(session: Session) -> Content:
     separator = plain(" · ", _MUTED)
+    if session.was_removed and not session.exists and not session.draft.dirty:
+        return separator + plain("✗ deleted", "bold $text-error")
     if session.draft.dirty or not session.exists:
         return separator + clickable(plain("● unsaved", "bold $text-warning"), action="app.save")
     if session.draft.saved.error:

@@ -1,12 +1,7 @@
 """The review screen: the changed files, and the diff of one with its flags."""
 
-import asyncio
-import math
-import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 from textual import on
 from textual.app import ComposeResult
@@ -15,20 +10,14 @@ from textual.content import Content
 
 from persona_tui.library.review_progress import (
     ReviewProgress,
-    ReviewTarget,
     Risk,
     RiskState,
-    load_progress,
-    reviewed_path,
 )
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import counted
 from persona_tui.review.flag import Flag
 from persona_tui.review.result import FileChange
-from persona_tui.store.locations import abbreviated
-from persona_tui.store.review_notes import notes_path
 from persona_tui.ui.actions import bindings
-from persona_tui.ui.base_app import MAX_INPUT_WAIT_SECONDS
 from persona_tui.ui.branch_review import accepting
 from persona_tui.ui.branch_review.annotations import annotated
 from persona_tui.ui.branch_review.base_menu import ask_for_base
@@ -36,12 +25,12 @@ from persona_tui.ui.branch_review.caveats import Caveats
 from persona_tui.ui.branch_review.file_diff import FileDiff, Stop
 from persona_tui.ui.branch_review.file_list import FileList, Listing, end_of_path, items_of
 from persona_tui.ui.branch_review.flagged_diff import FlaggedDiff
+from persona_tui.ui.branch_review.loader import ReviewLoader
 from persona_tui.ui.branch_review.opening import open_change
 from persona_tui.ui.branch_review.putting_back import put_back, reversible_parts
 from persona_tui.ui.branch_review.title import ReviewTitle, end_name
 from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
-from persona_tui.ui.progress import showing_progress
 from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.widgets.cells import MARGIN
 from persona_tui.ui.widgets.labels import framed, plain, set_subtitle
@@ -50,12 +39,8 @@ from persona_tui.ui.widgets.text_view import TextView
 from persona_tui.ui.widgets.workers import (
     compute_by_size,
     run_in_daemon_thread,
-    start_worker,
-    wait_for_workers,
 )
 
-_POLL_SECONDS = 2.0
-_REST_FACTOR = 20  # In a huge repository, looking for changes takes at most a twentieth of the time.
 _FRAME_TITLE_MARGINS = 6
 _INLINE_SIZE_FACTOR = 4  # A diff is made once for each file, so a longer one can be made inline.
 
@@ -73,16 +58,12 @@ class ReviewPane(Pane):
         self.message = TextView(id="review-message")
         self._panes = Container(self.files, self.diff, id="review-panes")
         self._panes.display = False
-        self.progress: ReviewProgress | None = None
-        self._place: Path | None = None  # The folder or file that the review was asked for from.
-        self._chosen_base: str | None = None  # Until a review with it has loaded, and it is remembered.
-        self._status = ""
+        self._loader = ReviewLoader(self, self._show_title, self._show_review, self._show_problem)
         self._diffs: dict[str, FileDiff] = {}
         self._shown: FileChange | Listing | None = None
         self._flag: Flag | None = None
         self._stop: Stop | None = None  # Set if the cursor is on one part of the flag.
         self._saved_state: object = None
-        self._next_look = 0.0
         self._has_told_way_back = False
 
     def compose(self) -> ComposeResult:
@@ -90,9 +71,11 @@ class ReviewPane(Pane):
 
     def on_mount(self) -> None:
         self.watch(self.app, "app_focus", self._terminal_focused, init=False)
-        self.set_interval(_POLL_SECONDS, self._poll)
-        if self.state.review_target:
-            self._chosen_base = self.state.review_target.base
+        self._loader.start()
+
+    @property
+    def progress(self) -> ReviewProgress | None:
+        return self._loader.progress
 
     @property
     def change(self) -> FileChange | None:
@@ -120,101 +103,24 @@ class ReviewPane(Pane):
         saved_state = self.state.current.draft.saved if self.state.current else None
         if saved_state is not self._saved_state:
             self._saved_state = saved_state
-            if self.progress and not self._status:
+            if self.progress and not self._loader.status:
                 self.action_refresh()
 
     def _terminal_focused(self, has_focus: bool) -> None:
-        if has_focus and self._is_idle:
-            self.action_refresh()
-
-    @property
-    def _is_idle(self) -> bool:
-        return self.display and not self._status and not self.app.has_flow
-
-    def _poll(self) -> None:
-        if self.progress and self._is_idle and self.app.is_running and time.monotonic() >= self._next_look:
-            self._next_look = math.inf
-            start_worker(self, "poll", partial(self._refresh_if_out_of_date, self.progress))
-
-    async def _refresh_if_out_of_date(self, progress: ReviewProgress) -> None:
-        started = time.monotonic()
-        try:
-            is_out_of_date = await run_in_daemon_thread(progress.is_out_of_date)
-        finally:
-            self._next_look = started + (time.monotonic() - started) * _REST_FACTOR
-        if is_out_of_date and progress is self.progress and self._is_idle:
+        if has_focus and self._loader.is_idle:
             self.action_refresh()
 
     def action_refresh(self) -> None:
-        place = self._current_place()
-        if place != self._place:
-            self._place = place
-            self.progress = None
-            self._show_message("")
-        self._set_status("Reviewing…")
+        self._loader.refresh()
         self._focus_body()
-        start_worker(self, "review", self._load, exclusive=True)
-        if self.progress is None or self._chosen_base:
-            self.app.start_flow(self._hold_keys)
-
-    async def _hold_keys(self) -> None:
-        """A key can arrive before the review that it is meant for. It waits, unless the review is slow."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(MAX_INPUT_WAIT_SECONDS):
-                await wait_for_workers(self, lambda worker: worker.group == "review")
-
-    def _current_place(self) -> Path:
-        if self.state.review_target:
-            return self.state.review_target.path
-        if self.state.folder:
-            return self.state.folder
-        if self.state.current:
-            return self.state.current.file.real_path
-        return Path.cwd()
-
-    def _target(self) -> ReviewTarget:
-        target = self.state.review_target or ReviewTarget(reviewed_path(self._current_place()))
-        return target._replace(base=self._chosen_base)
-
-    async def _load(self) -> None:
-        status = self._status
-
-        try:
-            with showing_progress(self, lambda text: self._set_status(text or status)):
-                progress = await run_in_daemon_thread(lambda: load_progress(self._target()))
-        except PersonaError as error:
-            self._show_failure(error)
-            return
-        if earlier := self.state.reviews.get(progress.root):
-            progress.notes = earlier.notes  # They may have changed while the review was loading.
-        elif progress.notes.is_damaged:
-            folder = abbreviated(notes_path(progress.root).parent)
-            message = f"Your notes cannot be read, so this review starts anew. They stay in {folder}."
-            self.app.notify(message, severity="warning")
-        elif progress.lost_base:
-            self.app.notify(f"Your last base, {progress.lost_base}, is gone.", severity="warning")
-        self.state.reviews[progress.root] = progress
-        self._status = ""
-        self._show_review(progress)
-        if base := self._chosen_base:
-            self._chosen_base = None
-            self._change_notes(partial(progress.set_base, base))
-
-    def _show_failure(self, error: PersonaError) -> None:
-        """A base that cannot be used leaves the last review. Any other failure makes that out of date."""
-        if self._chosen_base and self.progress:
-            self.app.notify(str(error), severity="error")
-        else:
-            self.progress = None
-            self._show_message(f"Not reviewed: {error}.", "warning")
-        self._chosen_base = None
-        self._set_status("")
-
-    def _set_status(self, status: str) -> None:
-        self._status = status
-        self.title.show(self.progress, status)
 
     # Showing
+
+    def _show_title(self) -> None:
+        self.title.show(self.progress, self._loader.status)
+
+    def _show_problem(self, problem: str) -> None:
+        self._show_message(problem, "warning")
 
     def _show_message(self, text: str, role: str = "") -> None:
         self._shown = None
@@ -237,11 +143,11 @@ class ReviewPane(Pane):
 
     def _show_review(self, progress: ReviewProgress) -> None:
         """Keep the cursor on the same file and flag, if they are still there."""
-        has_same_base = self.progress and self.progress.base == progress.base
-        self.progress = self.files.progress = progress
+        keeps_order = self._shown is not None and self.files.progress.base == progress.base
+        self.files.progress = progress
         self._diffs = {}
         review = progress.review
-        items = items_of(review, self.files.items if self._shown and has_same_base else ())
+        items = items_of(review, self.files.items if keeps_order else ())
         if not items:
             key = self.app.keymap.label("review.base")
             self._show_message(f"No file has changed since {review.start}. Press {key} for another base.")
@@ -300,7 +206,7 @@ class ReviewPane(Pane):
 
     def _show_state(self) -> None:
         """Redraw all that depends on the cursor or the notes."""
-        self.title.show(self.progress, self._status)
+        self._show_title()
         self.caveats.show(self.progress, self.state.sessions)
         self.files.repaint()
         self.post_message(self.ActionsChanged())
@@ -491,8 +397,8 @@ class ReviewPane(Pane):
         self.app.start_flow(self._choose_base)
 
     async def _choose_base(self) -> None:
-        if base := await ask_for_base(self.app, self._target(), self.progress):
-            self._chosen_base = base
+        if base := await ask_for_base(self.app, self._loader.target(), self.progress):
+            self._loader.chosen_base = base
             self.action_refresh()
 
     def action_open(self) -> None:

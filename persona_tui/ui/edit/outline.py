@@ -54,7 +54,7 @@ class Outline(Picker):
     def on_picker_selected(self, event: Picker.Selected) -> None:
         event.stop()
         self.screen.set_focus(self.box)
-        self.box.go_to(self.entries[event.index].line)
+        self.box.go_to(self.entries[event.index].line, rows_above=0)
 
     def action_move_up(self) -> None:
         self._run_at_heading(self.box.action_move_up)
@@ -71,9 +71,9 @@ class Outline(Picker):
         if self.entries[self.cursor].is_opening:
             self.notify("The opening has no heading, so it is not a section. Change it in the text.")
             return
-        self.box.go_to(self.entries[self.cursor].line)
+        self.box.go_to(self.entries[self.cursor].line, rows_above=0)
         editor_action()
-        self.box.go_to(self.box.cursor_location[0])
+        self.box.go_to(self.box.cursor_location[0], rows_above=0)
         # The next key may come before the analysis does.
         self._show_entries(outline_of(parse_prose(self.box.text)))
 

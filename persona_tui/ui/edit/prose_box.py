@@ -29,6 +29,7 @@ from persona_tui.ui.widgets.cells import MARGIN, Mark, Piece
 from persona_tui.ui.widgets.highlighting import markdown_marks
 from persona_tui.ui.widgets.wrapped_lines import LineMarks
 
+_CONTEXT_ROWS = 5
 _FOCUS_KEYS = ("tab", "shift+tab")
 _PROBLEM_SIGN = ("⚠", "warning")
 # White space, or else a bullet, an item's number or a heading's hashes, followed by a space.
@@ -97,10 +98,11 @@ class ProseBox(FieldBox):
         if old.end[0] != new.end[0]:
             self.post_message(self.LineChanged().set_sender(self))
 
-    def go_to(self, line: int) -> None:
-        """Move to the start of a line, counted from 0, and scroll it to the top."""
+    def go_to(self, line: int, rows_above: int = _CONTEXT_ROWS) -> None:
+        """Move to the start of a line, counted from 0, and scroll it to `rows_above` from the top."""
         self.move_cursor((min(line, self.document.line_count - 1), 0))
-        self.scroll_to(y=self.wrapped_document.location_to_offset(self.cursor_location).y, animate=False)
+        row = self.wrapped_document.location_to_offset(self.cursor_location).y
+        self.scroll_to(y=max(row - rows_above, 0), animate=False)
 
     def action_enter(self) -> None:
         """At the end of a list item, start the next. Without a bullet, the new line would join this item."""

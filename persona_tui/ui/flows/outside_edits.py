@@ -19,6 +19,7 @@ async def sync_with_disk(app: BaseApp) -> bool:
     if on_disk:
         session.clear_notices("deleted")
     elif existed:
+        session.was_removed = True
         session.set_notice("deleted", Notice("The file is gone from the disk. Saving writes it again."))
     if on_disk is None or on_disk == session.draft.saved:
         session.clear_notices("conflict")

@@ -53,6 +53,8 @@ async def check_history(app: BaseApp) -> None:
         session.set_notice("moved", Notice(text, "Join its history", join))
     if last_good:
         revision, document = last_good
+        if current is None:
+            session.was_removed = True
         if current is None or current.error:
             text = "The file is broken." if current else "There is no file here, but there was."
             label = f"Bring back r{revision.number}, the last good revision"
