@@ -216,9 +216,9 @@ class PersonaApp(BaseApp):
     ) -> bool:
         """Run the action of a key, a click or the palette. If it is unavailable, say why instead."""
         row = ACTIONS_BY_ID.get(f"{scope_of(default_namespace)}.{action}")
-        # The main screen unbinds its own unavailable actions, in `check_action`.
-        is_unbound = row is not None and row.is_off_in_library and self.main.in_library
-        if row and not is_unbound and self.screen is self.main and self.main.refuse(row):
+        # A widget's `check_action` can leave the key to another widget, and then nothing is refused.
+        is_bound = row and default_namespace and default_namespace.check_action(row.name, ())
+        if row and is_bound and self.screen is self.main and self.main.refuse(row):
             return True
         try:
             return await super().run_action(action, default_namespace, namespaces)

@@ -56,6 +56,8 @@ def why_unavailable(action: Action, app: BaseApp, pane: Pane) -> str:
         action = ACTIONS_BY_ID[action.alias_of]
     if _is_for_persona(action) and app.state.current and not app.session.file.format.is_persona:
         return ONLY_PERSONA
+    if action.opens and action.opens not in FOLDER_SCREENS and app.state.current is None:
+        return pane.why_unmet(Need.LISTED_FILE)  # It opens the file under the cursor.
     if action.requirement is Need.NOTHING:
         return ""
     if action.screen not in FOLDER_SCREENS and app.state.current is None:

@@ -28,6 +28,7 @@ class Need(Enum):
     OTHER_VIEW = auto()  # It has more than one tab.
     INSTRUCTION = auto()  # The cursor is on an instruction of the main prompt, or in the source.
     INSTRUCTION_IN_FORM = auto()
+    UNSAVED_EDITS = auto()
     REVISION = auto()  # The cursor is on a saved revision.
     HISTORY = auto()  # There are two states to compare.
     FIELD_HISTORY = auto()  # The same, in a format with several fields.
@@ -41,6 +42,8 @@ class Need(Enum):
     SECOND_COLUMN = auto()
     COMPARED_MESSAGE = auto()  # It has a row.
     SHAPING_PAIR = auto()  # It shows one message without shaping and with it.
+    LISTED_FILE = auto()  # The library is not empty.
+    WAY_BACK = auto()  # It has marks or a search to clear, or a persona to return to.
     MARKED_PERSONA = auto()  # Exactly one.
     LIBRARY_CHANGE = auto()  # A change that was made in the library, and can be undone.
     SKIPPED_FILES = auto()

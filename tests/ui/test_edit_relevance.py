@@ -92,3 +92,43 @@ async def test_a_file_that_is_only_prose_has_no_field_to_set(folder):
     async with browsing(folder) as user:
         await user.press(*"brief", "ctrl+e")
         assert "Change CLAUDE.md" in user.dialog and "Set a field" not in user.dialog
+
+
+async def test_an_empty_library_offers_only_what_needs_no_persona(tmp_path):
+    async with browsing(tmp_path, (80, 24)) as user:
+        assert "makes a new persona" in user.within("#finder") and "Character sheet" not in user.screen
+        assert user.lines[-1].strip() == "^n n new  ^n r review  ^n h help  ^n menu  ^q quit"
+        await user.press("escape")
+        assert user.notification == ""
+        await user.press("ctrl+n")
+        assert "New persona" in user.screen
+        assert [word for word in ("Timeline", "Mark", "Archive") if word in user.screen] == []
+
+
+async def test_the_library_offers_to_go_back_only_if_that_does_something(folder):
+    async with browsing(folder) as user:
+        assert "enter open" in user.lines[-1] and "back" not in user.lines[-1]
+        await user.type("fox")
+        assert "esc back" in user.lines[-1]
+
+
+async def test_putting_back_is_offered_only_for_a_changed_draft(folder):
+    async with opened(folder / AGENT) as user:
+        await user.press("ctrl+n")
+        assert "Put back" not in user.screen
+        await user.press("escape", "ctrl+r", "ctrl+n")
+        assert "Put back" in user.screen
+
+
+async def test_a_file_with_no_chat_has_no_key_to_close_it(folder):
+    async with opened(folder / SKILL) as user:
+        await user.press("escape")
+        assert user.notification == "" and user.app.main.pane.field.label == "Description"
+        await user.press("f1")
+        assert "Find and replace" in user.dialog and "chat" not in user.dialog.partition("Everywhere")[0]
+
+
+@pytest.mark.parametrize("name", [AGENT, "wren.json", "Modelfile"])
+async def test_the_key_for_the_tabs_is_in_the_footer_at_80_columns(folder, name):
+    async with opened(folder / name, (80, 24)) as user:
+        assert "^l tabs" in user.lines[-1]

@@ -171,7 +171,7 @@ async def test_duplicate_compare_archive_and_bring_back_by_keyboard(tmp_path, ad
 
 async def test_all_of_it_by_mouse(tmp_path, ada, bob):
     async with browsing(tmp_path) as user:
-        for text in ("^space mark", "Bob  ", "Source"):
+        for text in ("^n m mark", "Bob  ", "Source"):
             await user.click(text)
         assert "+ name: Bob" in user.within("#sheet")
         for text in (

@@ -30,7 +30,7 @@ async def test_the_text_appears_once_with_its_description_outline_and_access(age
         assert "Rules" in user.within("Outline") and user.within("AccessPanel") == "Can read, edit"
         x, y = user.find("Never chase")
         assert user.lines[y][1] == "◆" and user.lines[y + 1][1:x].isspace() and user.lines[y + 1][x].isalpha()
-        assert "$EDITOR" in user.lines[-1] and "find" in user.lines[-1]
+        assert "tabs" in user.lines[-1] and "find" in user.lines[-1]
 
 
 async def test_a_click_and_the_arrows_follow_a_hanging_line(agent):

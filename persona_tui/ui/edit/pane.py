@@ -101,6 +101,8 @@ class EditPane(Pane):
             return "only on an instruction of the main prompt, in the form"
         if need is Need.INSTRUCTION and (self.chat.has_focus or not (is_on_instructions or self.in_source)):
             return "only on an instruction of the main prompt"
+        if need is Need.UNSAVED_EDITS and not self.session.draft.dirty:
+            return "the draft is as saved"
         return ""
 
     def enter(self) -> None:

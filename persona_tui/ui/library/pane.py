@@ -44,7 +44,6 @@ from persona_tui.ui.needs import Need
 from persona_tui.ui.pane import Pane
 from persona_tui.ui.progress import showing_progress
 from persona_tui.ui.scopes import ScreenId
-from persona_tui.ui.widgets.cells import MARGIN
 from persona_tui.ui.widgets.cursor_list import CursorList
 from persona_tui.ui.widgets.diff_layout import Comparison
 from persona_tui.ui.widgets.diff_view import DiffView
@@ -120,9 +119,21 @@ class LibraryPane(Pane):
             return "nothing has been changed here"
         if need is Need.SKIPPED_FILES and not self._skip_reasons:
             return "no file was skipped"
+        if need in (Need.LISTED_FILE, Need.SELECTED_PERSONA) and self._is_empty:
+            return "there are no personas yet"
         if need is Need.SELECTED_PERSONA and self.list.selected and not self.list.selected.is_persona:
             return ONLY_PERSONA
+        if need is Need.WAY_BACK and not (self.list.marked or self.search_box.value or self.state.current):
+            return "there is nothing to clear or go back to"
         return ""
+
+    @property
+    def _is_empty(self) -> bool:
+        return not (self.loader.is_loading or self.loader.entries or self._entries)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """One escape too many needs no warning."""
+        return action != "back" or not self.why_unmet(Need.WAY_BACK)
 
     def enter(self) -> None:
         self.screen.set_focus(self.search_box)
@@ -379,6 +390,8 @@ class LibraryPane(Pane):
         self.list.show(hits, _row_of(selected, hits))
         self.headings.refresh()
         self.finder.set_class(len(self._entries) <= _FEW_PERSONAS and not self.loader.is_loading, "-few")
+        self.set_class(self._is_empty, "-empty")
+        self.post_message(self.ActionsChanged())
         self.finder.border_title = self._list_title(changed_paths)
         self.finder.border_subtitle = self._list_subtitle()
 
@@ -386,7 +399,7 @@ class LibraryPane(Pane):
         if self.loader.is_loading:
             return "Looking…"
         if not self._entries:
-            return "No personas yet."
+            return f"No personas yet. {self.app.keymap.label('library.new')} makes a new persona."
         if problem := Query.of(self.search_box.value).problem:
             return f"{problem}."
         return "Nothing matches."
@@ -460,10 +473,9 @@ class LibraryPane(Pane):
         compute_in_thread(self, "diff", compare, self.diff.show_comparison)
 
     def _show_empty_sheet(self) -> None:
-        self.detail.border_title = plain(_SHEET_TITLE)
+        self.detail.border_title = ""
         self.detail.border_subtitle = ""
-        new_key = self.app.keymap.label("library.new")
-        self.sheet.show([text_row(f"{new_key} makes a new persona.", gutter=MARGIN)])
+        self.sheet.show([])
 
     def _show_sheet(self, entry: LibraryEntry) -> None:
         document = self._document_of(entry)
