@@ -192,7 +192,7 @@ async def test_all_of_it_by_mouse(tmp_path, ada, bob):
             await user.click(text)
         assert user.app.session.file.path == tmp_path / "personas/cy/persona.yaml"
         await user.click("Cy")
-        await user.click("^n new")
+        await user.click("^n n new")
         assert "What will run it?" in user.dialog
 
 
