@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from persona_tui.model.text import shortened
 from persona_tui.scenarios.expectation import Check, Expectation
 
 
@@ -14,6 +15,11 @@ class Scenario:
     """A reply that is written in the file. If there is none, the model is asked for one."""
     expectations: tuple[Expectation, ...]
     line: int = 1
+
+    @property
+    def is_named_after_message(self) -> bool:
+        """Whether its name is only its last message, or the start of it."""
+        return self.name in (self.messages[-1], shortened(self.messages[-1]))
 
     @property
     def needs_model(self) -> bool:

@@ -15,7 +15,7 @@ def label(user, kind):
 async def test_labels_guidelines_and_cleaning_follow_the_keys(persona, size):
     async with opened(persona, size) as user:
         await user.press("f5")
-        assert label(user, "tone") is None and "ctrl+d" in user.screen
+        assert label(user, "tone") is None and "^d sample" in user.screen
         await user.type("hi")
         assert [label(user, kind) for kind in ("tone", "intent", "urgency")] == [
             "brief",
@@ -117,9 +117,9 @@ async def test_the_presenters_view_has_nothing_else_and_ends_with_the_screen(per
         await user.press("f5", "ctrl+d", "ctrl+n", "z")
         assert "┏━╸ ┏━┓ ╻ ╻ ┏━╸ ╺┳╸" in user.screen and "Cleaned" in user.screen  # FRUST
         assert "Be concise" in user.screen
-        assert not any(text in user.screen for text in ("Timeline", "^n menu", "Context"))
+        assert not any(text in user.screen for text in ("Timeline", "^q quit", "Context"))
         await user.press("f2")
-        assert "Timeline" in user.screen and "^n menu" in user.screen
+        assert "Timeline" in user.screen and "^q quit" in user.screen
 
 
 @pytest.mark.parametrize(("height", "is_doubled"), [(28, False), (40, True)])

@@ -45,12 +45,12 @@ async def test_the_preview_has_a_view_with_shaping_only_while_that_is_on(folder,
 
 async def test_the_timeline_offers_behaviour_only_with_something_to_replay(folder):
     async with opened(folder / "wren.json") as user:
-        await user.press("f3")
+        await user.press("x", "f3")
         assert "Source · Fields · Prompt" in user.screen and "Behaviour" not in user.screen
         await user.press("f5", *"hello", "f3", "ctrl+l", "ctrl+l", "ctrl+l")
         assert "Behaviour" in user.styled("underline")
         await user.press("f5", "escape", "f3")
-        assert "Behaviour" not in user.screen and "traveller" in user.screen
+        assert "Behaviour" not in user.screen and "Source" in user.styled("underline")
 
 
 async def test_settings_have_access_beside_them_and_no_keys_for_instructions(agent):

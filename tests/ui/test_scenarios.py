@@ -119,7 +119,7 @@ async def test_a_broken_file_names_its_line_and_is_left_alone(ada, file):
     async with opened(ada) as user:
         await user.press("ctrl+n", "k")
         assert "scenarios.yaml:6" in user.within("#checks") and HOSTILE[2] in user.within("#checks")
-        await user.press("f3", "v", "v", "v", "f2", "!", "f3")
+        await user.press("f2", "!", "f3", "v", "v", "v")
         assert "scenarios.yaml:6" in user.within("#comparison")
         await user.press("f5", *"hi", "ctrl+k")
         assert "scenarios.yaml:6" in user.notification and file.read_text() == broken

@@ -40,9 +40,9 @@ def written(folder, name):
 )
 def test_the_timeline_has_no_view_that_repeats_another(tmp_path, name, with_a_message, with_scenarios):
     file_format = PersonaFile(written(tmp_path, name)).format
-    views = timeline_views(file_format, has_scenarios=False, has_messages=True)
+    views = timeline_views(file_format, has_scenarios=False, has_messages=True, has_history=True)
     assert [view.value for view in views] == with_a_message.split()
-    views = timeline_views(file_format, has_scenarios=True, has_messages=False)
+    views = timeline_views(file_format, has_scenarios=True, has_messages=False, has_history=True)
     assert [view.value for view in views] == with_scenarios.split()
 
 
@@ -105,6 +105,18 @@ async def test_the_playground_offers_to_keep_only_a_conversation(persona):
         assert "^k keep" in user.lines[-1]
         await user.press("ctrl+k", "ctrl+n", "k")
         assert "try it" in user.lines[-1] and "get replies" not in user.lines[-1]
+
+
+async def test_a_kept_message_is_shown_once_and_replayed_only_on_a_change(persona):
+    async with opened(persona, (200, 40)) as user:
+        await user.press("f5", "ctrl+d", "ctrl+k")
+        await user.press("f9")
+        assert user.screen.count("ugh, same") == 1 and "scenario" in user.screen
+        await user.press("f3")
+        assert "Replies" in user.screen and "Behaviour" not in user.screen
+        await user.press("f2", "x", "f3")
+        await user.click("Behaviour")
+        assert user.screen.count("ugh, same") == 2  # Once on each side.
 
 
 async def test_the_presenters_view_always_shows_the_way_out_and_the_menu(persona):

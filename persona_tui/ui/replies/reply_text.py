@@ -31,7 +31,7 @@ EXAMPLE_ORIGIN = "written example, not a model's"
 def trial_note(trial: Trial) -> str:
     """Say where a message is from, if that is not plain."""
     if trial.scenario:
-        return "scenario" if trial.scenario.name == trial.message else f"scenario: {trial.scenario.name}"
+        return "scenario" if trial.scenario.is_named_after_message else f"scenario: {trial.scenario.name}"
     turn = len(trial.conversation.messages)
     return f"turn {turn}" if turn > 1 else ""
 

@@ -209,7 +209,7 @@ class ScenariosPane(Pane):
             marks = reply_marks(clean(text, self.session.rules)) if is_shaping else []
             rows.append(Row([Cell(text, marks, gutter=[(" ↳ ", "accent")])]))
         shaping = "on" if is_shaping else "off"
-        caption = f" ── The prompt, with shaping {shaping}"
+        caption = f" ── Prompt, shaping {shaping}"
         rows += [text_row(""), text_row(caption, "faint")]
         self.detail.show(rows + prompt_rows(result.prompt))
 

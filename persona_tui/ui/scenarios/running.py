@@ -57,7 +57,7 @@ def compare_behaviour(
 def _heading_of(change: ResultChange) -> str:
     scenario = change.new.scenario
     heading = f"# {scenario.name}"
-    if scenario.name != scenario.messages[-1]:
+    if not scenario.is_named_after_message:
         heading += f": {quoted(scenario.messages[-1])}"
     if not change.is_complete:
         return f"{heading} (some checks were not run)"

@@ -72,7 +72,8 @@ def scenario_replay(app: BaseApp) -> Replay:
 
     new_runner = runner_factory(app)
     scenarios = list(app.session.scenarios)
-    if messages := app.state.conversation.messages:
+    messages = app.state.conversation.messages
+    if messages and all(scenario.messages != messages for scenario in scenarios):
         scenarios.append(Scenario("the playground", messages, None, ()))
     for message in app.state.added_messages:
         scenarios.append(Scenario(message, (message,), None, ()))

@@ -87,7 +87,7 @@ class TimelinePane(Pane):
         session = self.session
         has_scenarios = bool(session.scenarios or session.scenarios_error)
         has_messages = bool(self.state.conversation.messages or self.state.added_messages)
-        return timeline_views(session.file.format, has_scenarios, has_messages)
+        return timeline_views(session.file.format, has_scenarios, has_messages, self._has_history)
 
     @property
     def _has_history(self) -> bool:
@@ -133,10 +133,7 @@ class TimelinePane(Pane):
 
     def show(self) -> None:
         session = self.session
-        if self._current_view not in self._available_views:
-            self.set_view(0)
-        self.view = self._available_views.index(self._current_view)
-        self.frame.border_title = view_tabs(self.views, self.view)
+        self._show_tabs()
 
         list_inputs = (session.history_serial, session.draft)
         if self._list_inputs is not None and self._list_inputs != list_inputs:
@@ -150,6 +147,12 @@ class TimelinePane(Pane):
             self._replay_inputs = replay_inputs
             if isinstance(self._current_view, MessageView):
                 self._update_detail()
+
+    def _show_tabs(self) -> None:
+        if self._current_view not in self._available_views:
+            self.set_view(0)
+        self.view = self._available_views.index(self._current_view)
+        self.frame.border_title = view_tabs(self.views, self.view)
 
     def set_view(self, view: int) -> None:
         self._switch_to(self._available_views[view])
@@ -246,6 +249,7 @@ class TimelinePane(Pane):
     @on(EntryList.Highlighted)
     def _update_detail(self) -> None:
         self.post_message(self.ActionsChanged())
+        self._show_tabs()
         subtitle = self._list_subtitle()
         if self._has_history:
             subtitle = self.app.keymap.hint("timeline.mark", "mark") + plain("  ") + subtitle

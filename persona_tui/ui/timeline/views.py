@@ -13,7 +13,9 @@ class MessageView(Enum):
     REPLIES = "Replies"
 
 
-def timeline_views(file_format: Format, has_scenarios: bool, has_messages: bool) -> list[View | MessageView]:
+def timeline_views(
+    file_format: Format, has_scenarios: bool, has_messages: bool, has_history: bool
+) -> list[View | MessageView]:
     """Return the views that can show something that an earlier one does not."""
     views: list[View | MessageView] = [View.SOURCE]
     if file_format.language != "markdown":  # Markdown has no quotes or escapes to read through.
@@ -23,7 +25,8 @@ def timeline_views(file_format: Format, has_scenarios: bool, has_messages: bool)
     if not file_format.is_persona:
         return views
     # A message has no checks, so replaying it shows only how the prompt is built for it.
-    if has_scenarios or (has_messages and file_format.has_built_prompt):
+    can_replay = has_scenarios or (has_messages and file_format.has_built_prompt)
+    if can_replay and has_history:
         views.append(MessageView.BEHAVIOUR)
     if has_scenarios or has_messages:
         views.append(MessageView.REPLIES)

@@ -2,6 +2,7 @@
 
 from rich.style import Style
 from textual import events
+from textual.actions import SkipAction
 from textual.cache import LRUCache
 from textual.geometry import Region
 from textual.scroll_view import ScrollView
@@ -35,6 +36,18 @@ class LineView(ScrollView):
 
     def action_last(self) -> None:
         self.scroll_end(animate=False, immediate=True)
+
+    def action_scroll_up(self) -> None:
+        self._scroll_at_once(-1)
+
+    def action_scroll_down(self) -> None:
+        self._scroll_at_once(1)
+
+    def _scroll_at_once(self, lines: int) -> None:
+        """Textual waits for the next refresh, and so loses some keys of a burst."""
+        if not self.allow_vertical_scroll:
+            raise SkipAction
+        self.scroll_to(y=self.scroll_target_y + lines, animate=False, immediate=True)
 
     def repaint(self, lines: range | None = None) -> None:
         """Redraw these lines, or all of them."""
