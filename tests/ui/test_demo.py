@@ -116,6 +116,15 @@ async def test_an_example_is_never_kept_or_shown_as_the_reply_of_a_model(app):
         assert not list(replies_folder().glob("*"))
 
 
+async def test_the_samples_have_their_own_labels_and_examples_after_the_tour(app):
+    async with running(app) as user:
+        await user.press("right", "right")
+        await user.press("escape", "f5")
+        await user.press("ctrl+d", "ctrl+d")
+        await user.do("playground.compare_shaping")
+        assert "TONE formal" in user.screen and EXAMPLE in user.screen
+
+
 async def test_a_server_that_is_set_midway_answers_each_turn_and_is_sent_no_example(app):
     with StandIn("First.", "Second.", "Third.") as server:
         async with running(app) as user:

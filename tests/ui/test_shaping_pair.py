@@ -64,6 +64,29 @@ async def test_an_example_is_withheld_when_the_rules_give_other_guidelines(perso
         assert EXAMPLE not in user.screen and "Twice is rough" not in user.screen
 
 
+async def test_a_sample_offers_to_leave_the_turns_that_would_change_its_tone(persona):
+    async with opened(persona) as user:
+        await user.press("f5", *"ugh", "enter")
+        await user.press("ctrl+d")
+        assert not user.app.dialog  # The first sample is frustrated anyway.
+        await user.press("ctrl+d")
+        assert "make this sample's tone frustrated" in user.screen
+        await user.press("enter")
+        assert user.app.state.conversation.messages == (samples()[1].message,)
+        await user.press(SHAPING_KEY)
+        assert EXAMPLE in user.screen
+
+
+async def test_turns_that_were_kept_once_are_not_asked_about_again(persona):
+    async with opened(persona) as user:
+        await user.press("f5", *"ugh", "enter")
+        await user.press("ctrl+d", "ctrl+d")
+        await user.press("escape")
+        await user.press("ctrl+d")
+        assert not user.app.dialog
+        assert user.app.state.conversation.messages == ("ugh", samples()[2].message)
+
+
 async def test_an_improvised_message_with_no_server_is_told_how_to_get_a_reply(persona):
     async with opened(persona) as user:
         await user.press("f5", SHAPING_KEY)

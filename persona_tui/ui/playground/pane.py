@@ -1,5 +1,6 @@
 """The Playground screen: labels, guidelines, routing and cleaning that update at each key."""
 
+import asyncio
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from enum import Enum, auto
@@ -10,10 +11,10 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widget import Widget
 
-from persona_tui.behavior.classify import read_labels
+from persona_tui.behavior.classify import read_labels, read_tone
 from persona_tui.behavior.clean import clean
 from persona_tui.behavior.labels import TONE_WINDOW, Guideline
-from persona_tui.library.samples import sample_index, samples
+from persona_tui.library.samples import Sample, sample_index, samples
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.conversation import CONTEXT_KEYS, Conversation
 from persona_tui.ui.actions import bindings
@@ -31,6 +32,7 @@ from persona_tui.ui.playground.routing import RoutingPanel
 from persona_tui.ui.playground.sample_list import SampleList
 from persona_tui.ui.playground.teaching import teach_signal
 from persona_tui.ui.playground.turns import TurnList, turn_rows
+from persona_tui.ui.replies.conversation import has_example_reply
 from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.server_setup import configured_server
 from persona_tui.ui.widgets.cells import Mark
@@ -66,6 +68,10 @@ _VIEW_TITLES = {
 }
 
 
+def _start_over_question(text: str) -> Question[bool]:
+    return Question("Start a new conversation?", text, [Option("Start", True, key="enter")])
+
+
 class PlaygroundPane(Pane):
     SCOPE = "playground"
     BINDINGS = bindings(SCOPE)
@@ -86,6 +92,7 @@ class PlaygroundPane(Pane):
         self.sample_list = framed(SampleList(), "Samples")
         self.own_prompt = framed(PromptView(), "The persona's own prompt")
         self._next_sample = 0
+        self._first_kept_turn: str | None = None  # Of a conversation that the user chose to keep.
         self._resumes_presenting = False
         self._shown_message = ""
         self._analysis_inputs: object = None
@@ -208,14 +215,41 @@ class PlaygroundPane(Pane):
         self.show_sample(event.index)
 
     def show_sample(self, index: int) -> None:
-        """Earlier turns would change a sample's tone, so they go if they are only unanswered samples."""
-        conversation = self.state.conversation
-        are_samples = all(sample_index([turn]) is not None for turn in conversation.turns)
-        if are_samples and not conversation.replies:
-            self.state.set_conversation(replace(conversation, turns=()))
+        """Earlier turns can change a sample's tone. They go unasked only if nothing in them is the user's."""
+        if self.state.conversation.turns and not self._has_own_turns():
+            self._clear_turns()
         sample = samples()[index]
         self._next_sample = (index + 1) % len(samples())
         self.fill(sample.message, sample.unshaped)
+        if self.state.conversation.turns:
+            self.app.start_flow(self._offer_sample_alone, sample)
+
+    def _has_own_turns(self) -> bool:
+        """Whether any turn is more than a sample or one of the tour's, or has a model's reply."""
+        conversation = self.state.conversation
+        for count, turn in enumerate(conversation.turns, 1):
+            messages = conversation.turns[:count]
+            is_written = sample_index([turn]) is not None or has_example_reply(self.session, messages)
+            if not is_written or conversation.replies.get(messages):
+                return True
+        return False
+
+    def _clear_turns(self) -> None:
+        self.state.set_conversation(replace(self.state.conversation, turns=(), replies={}))
+
+    async def _offer_sample_alone(self, sample: Sample) -> None:
+        turns = self.state.conversation.turns
+        if not turns or turns[0] == self._first_kept_turn:
+            return
+        rules = self.session.rules
+        tone = await asyncio.to_thread(read_tone, [*turns, sample.message], rules)
+        if tone.label == read_tone([sample.message], rules).label:
+            return
+        reason = f"The earlier turns make this sample's tone {tone.label}. If you start anew, they go."
+        if await self.app.ask(_start_over_question(reason)):
+            self._clear_turns()
+        else:
+            self._first_kept_turn = turns[0]
 
     def action_compare_shaping(self) -> None:
         self.app.start_flow(self.compare_shaping)
@@ -262,10 +296,7 @@ class PlaygroundPane(Pane):
         box.replace_all("")
 
     async def _ask_to_start_over(self) -> None:
-        question = Question(
-            "Start a new conversation?", "The earlier turns go.", [Option("Start", True, key="enter")]
-        )
-        if await self.app.ask(question):
+        if await self.app.ask(_start_over_question("The earlier turns go.")):
             self.action_start_over()
 
     def action_present(self) -> None:
