@@ -17,8 +17,8 @@ _SIGNATURE = (
     + _LINE_END
 )
 _SALUTATION = (
-    r"Dear \S|Subject[*_]{0,2}:|To [Ww]hom [Ii]t [Mm]ay"
-    rf"|{_GREETING}\b[^\r\n,.!?]{{0,40}}+,{_LINE_END}"  # "Hi there," alone on its line.
+    r"Dear(?:est)? \S|Subject[*_]{0,2}:|To [Ww]hom [Ii]t [Mm]ay"
+    rf"|(?i:{_GREETING})\b(?: (?:Mrs?|Ms|Dr|Prof)\.)?[^\r\n,.!?]{{0,40}}+,{_LINE_END}"  # "Hi there," alone.
     rf"|{_GREETING} (?:[A-Z\[]|team|all|everyone|folks)[^\r\n,.!?]{{0,30}}+[,!]"  # "Hi Ada!"
     r"|\A(?!Sure|Certainly|Absolutely|Of |Ok|Alright|Well|Yes|No,|Great|Thank|Sorry)"
     rf"[A-Z][a-z]{{1,20}}+(?: [A-Z][a-z]{{1,20}}+)?,{_LINE_END}"  # "Team," as the first line.
@@ -33,6 +33,7 @@ _LETTER_WORDING = (
     r"|Please (?:find (?:attached|enclosed)|be (?:advised|informed))|I(?: have|['’]ve) (?:attached|enclosed)"
     r"|We(?: are|['’]re) (?:(?:very |so )?sorry|writing to|(?:pleased|delighted) to (?:announce|inform))"
     r"|We (?:(?:sincerely )?apologi[sz]e|regret to|have received your)"
+    r"|Thank you for your (?:understanding|cooperation)"
 )
 _CARD_OPENING = r"Happy (?!to\b)|Merry |Congrat|Welcome |Ladies and |Good (?:morning|afternoon|evening)"
 _OTHER_DRAFT_NAMES = (
@@ -43,7 +44,7 @@ _OTHER_DRAFT_NAMES = (
 # These introduce a draft even when it follows in the same line.
 _DRAFT_LABELS = (
     "translation|translated|translates (?:to|as)|(?:in |into )?English|corrected|rewritten|revised"
-    "|(?:could|can|might) (?:say|write|send|reply)|one of these"
+    "|(?:could|can|might) (?:say|write|send|reply)|one of these|means"
 )
 
 

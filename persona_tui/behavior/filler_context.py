@@ -19,7 +19,9 @@ _BRACKETED = lazy_pattern(r"\([^()]*+\)")
 _CONNECTIVE_PHRASE = lazy_pattern(
     r"(?:that (?:being )?said|having said that|with that said|even so|then again|on the other hand|in fact"
     r"|(?:as|so) long as|(?:just|only|even) (?:not|if|when|do not)|that is why"
-    r"|(?:that|this) is (?:how you (?:would )?say|what it means|the (?:\w+ ){0,2}(?:translation|phrase))) "
+    # After these, the words before were the answer to a question about language.
+    r"|(?:that|this|it) is (?:how you (?:would )?say|what it means|spelled|spelt"
+    r"|the (?:\w+ ){0,2}(?:translation|phrase|word|tense|participle))) "
 )
 _DEFINING_WORDS = frozenset(["like", "unlike", "as", "which", "also", "meaning", "a", "an"])
 

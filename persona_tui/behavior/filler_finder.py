@@ -106,8 +106,7 @@ class FillerFinder:
         """Yield the openers before the first content, and the fillers that can start any sentence."""
         content_start = skip_space(self.text, self.layout.answer_start)
         is_after_remark = False
-        blocks = [block for block in self.layout.prose if not self._is_list_of_phrases(block)]
-        for block in blocks:
+        for block in self.layout.prose:
             position = block.start
             for start, next_start in pairwise([*self._sentence_starts(block), block.end]):
                 if start < position:
@@ -152,8 +151,12 @@ class FillerFinder:
             return True
         return match.filler.is_social and self._has_letter_wording
 
-    def _is_list_of_phrases(self, block: ProseSpan) -> bool:
-        return drafts.is_list_of_phrases(self.text[block.start : block.end])
+    @cached_property
+    def _lists_of_phrases(self) -> SpanSet:
+        spans = [(block.start, block.end) for block in self.layout.prose]
+        return SpanSet(
+            [(start, end) for start, end in spans if drafts.is_list_of_phrases(self.text[start:end])]
+        )
 
     def _after_first_remark(self, start: int) -> int:
         return start + len(text_at(_FIRST_REMARK, self.text, start, len(self.text)))
@@ -225,7 +228,7 @@ class FillerFinder:
         for block in reversed(self.layout.prose):
             if block.start >= end:
                 continue
-            if block.end != end or not block.is_paragraph or self._is_list_of_phrases(block):
+            if block.end != end or not block.is_paragraph:
                 break
             for start in reversed(self._sentence_starts(block)):
                 if end - start > 2 * MAX_FILLER_LENGTH:
@@ -313,6 +316,8 @@ class FillerFinder:
     def _match(self, start: int, limit: int, places: tuple[FillerPlace, ...]) -> FillerMatch | None:
         match = self.matcher.match(self.text, start, limit, places)
         if match is None or self._cuts_protected_text(match):
+            return None
+        if match.filler is not CUSTOM_FILLER and self._lists_of_phrases.overlaps(match.start, match.end):
             return None
         # What follows must not become a heading, quote or fence by moving to the start of the line.
         if _BLOCK_MARKER.match(self.text, match.end, limit):

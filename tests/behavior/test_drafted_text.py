@@ -4,6 +4,7 @@ import pytest
 
 from persona_tui.behavior.clean import clean
 from persona_tui.behavior.rules import default_rules
+from persona_tui.behavior.rules_parser import parse_rules
 
 WHOLE = {
     "a literal description": [
@@ -17,12 +18,15 @@ WHOLE = {
         "Once upon a time there was a crow.\n\nYou know where to find me.",
         "I woke at dawn. As an AI, I had never seen the sea.",
     ],
-    "a note with no salutation": [
+    "a note": [
         "The office is closed on Friday. Thank you for your patience.",
         "We are sorry that your order is late. If you have any questions, please feel free to reach out.",
         "Thank you for reaching out. We have received your request.",
         "I am out of the office until May. Have a great week!",
         "I have five years in finance. I look forward to hearing from you.",
+        "The pool is shut. Thank you for your understanding. Have a great day!",
+        "Hello Mr. Diaz,\n\nYour order shipped. Let me know if you have any questions.",
+        "hi sam,\n\nmeeting moved to 3. let me know if you have any questions!",
         "Team,\n\nThe release slips a week. Keep up the great work!",
     ],
     "a translation or a correction": [
@@ -30,6 +34,8 @@ WHOLE = {
         "**Translation:** The parcel arrives on Monday. Have a nice day!",
         "Here is the translation:\n\nThe shop opens at nine. Let me know if you need anything else.",
         "Corrected: The report is late. Let me know if you have any questions.",
+        "Understood. That's the past participle of understand.",
+        "The Spanish means: It is ready. Have a nice day.",
         'Of course.\n\nThat is the usual translation of "bien sûr".',
     ],
     "phrases or verse": [
@@ -67,3 +73,9 @@ def test_it_stays_whole(kind, newline):
 )
 def test_the_filler_around_it_still_goes(before, content, after):
     assert clean(before + content + after, default_rules()).text == content
+
+
+def test_a_phrase_that_the_author_strips_goes_from_a_list_of_phrases_too():
+    phrases = "Good luck!\nBreak a leg!\nGo well!\nYou've got this!\nI believe in you!"
+    rules = parse_rules("strip: [Break a leg]")
+    assert clean(phrases, rules).text == phrases.replace("Break a leg!\n", "")
