@@ -125,6 +125,13 @@ async def test_the_samples_have_their_own_labels_and_examples_after_the_tour(app
         assert "TONE formal" in user.screen and EXAMPLE in user.screen
 
 
+async def test_a_message_typed_after_the_tour_has_its_own_tone(app):
+    async with running(app) as user:
+        await user.press("right", "right")
+        await user.press("escape", "f5", *"hello")
+        assert "TONE brief" in user.screen and app.state.conversation.messages == ("hello",)
+
+
 async def test_a_server_that_is_set_midway_answers_each_turn_and_is_sent_no_example(app):
     with StandIn("First.", "Second.", "Third.") as server:
         async with running(app) as user:

@@ -156,6 +156,8 @@ class PlaygroundPane(Pane):
         event.stop()
         self._shown_message = event.value
         shown_labels = [label.label for label in self.labels]
+        if has_example_reply(self.session, self.state.conversation.turns) and not self._has_own_turns():
+            self._clear_turns()  # The tour's turns would give their tone to whatever is typed.
         self.state.set_conversation(replace(self.state.conversation, message=event.value))
         if self.display and shown_labels != [label.label for label in self.labels]:
             draw_now(*self.labels)  # The guidelines and the marks follow in the timer's frame.
