@@ -67,7 +67,7 @@ async def test_help_footer_and_palette_share_the_table(persona):
 
 async def test_every_action_has_its_method(persona):
     soul = persona.with_name("SOUL.md")
-    soul.write_text("# Heading\nText\n")
+    soul.write_text("# Heading\nText\n## First\nText\n## Second\nText\n")
     persona.write_text(ADA + "routing: {trigger_keywords: [deploy]}\n")
     keys = ["f2", "tab", "tab", "ctrl+l", "tab", "tab", "tab", "f3", "f4", "f5", "tab"]
     keys += [
