@@ -96,6 +96,20 @@ def test_a_changed_script_that_agents_run_is_a_risk(repository, files, name):
     assert repository({**files, name: "true\n"}).risks({name: "false\n"}) == {name: ["script"]}
 
 
+@pytest.mark.parametrize(
+    ("user", "text", "name", "risk"),
+    [
+        (SETTINGS, hooks("./guard.sh") + " " * MAX_FILE_BYTES, "guard.sh", "script"),
+        (SETTINGS, hooks("./guard.sh")[:-1] + ', "a": ' + "[" * 300 + "]" * 300 + "}", "guard.sh", "script"),
+        ("CLAUDE.md", "@rules.md\n\n" + " " * MAX_FILE_BYTES, "rules.md", "removed"),
+        ("CLAUDE.md", "\0\n\n@rules.md\n", "rules.md", "removed"),
+    ],
+    ids=["large settings", "deep settings", "large instructions", "binary instructions"],
+)
+def test_a_file_that_cannot_be_read_does_not_hide_the_files_that_it_names(repository, user, text, name, risk):
+    assert repository({user: text, name: RULES}).risks({name: FEWER_RULES}) == {name: [risk]}
+
+
 @pytest.mark.parametrize(("text", "risks"), [("true", []), ("false", ["script"])])
 def test_renaming_a_skill_hides_no_change_to_its_script(repository, text, risks):
     old = {SKILL: skill("ship"), ".claude/skills/ship/x.sh": "true"}

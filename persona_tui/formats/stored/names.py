@@ -86,7 +86,7 @@ def _settings_globs() -> list[tuple[str, SettingsKind, str]]:
 
 
 @cache
-def _tool_homes() -> frozenset[str]:
+def tool_homes() -> frozenset[str]:
     """Return the tools' own folders. `.config` is shared with every other program."""
     return frozenset(folder.partition("/")[0] for folder in loaded_folders()) - {".config"}
 
@@ -95,14 +95,14 @@ def _tool_homes() -> frozenset[str]:
 def settings_folders() -> frozenset[str]:
     """Return the names of the hidden folders in which a project can have settings."""
     first_names = {glob.partition("/")[0] for _, _, glob in _settings_globs() if "/" in glob}
-    return _tool_homes().union(name for name in first_names if name.startswith("."))
+    return tool_homes().union(name for name in first_names if name.startswith("."))
 
 
 def project_of(path: str) -> str:
     """Return the folder that holds the tool's folder in which a file is, or else the file's own folder."""
     folders = path.split("/")[:-1]
     for index in reversed(range(len(folders))):
-        if folders[index] in _tool_homes():
+        if folders[index] in tool_homes():
             return "/".join(folders[:index])
     return posixpath.dirname(path)
 
@@ -112,7 +112,7 @@ def is_in_tool_folder(path: str) -> bool:
 
 
 def is_in_hooks_folder(path: str) -> bool:
-    return any(f"/{home}/{_HOOKS_FOLDER}/" in f"/{path}" for home in _tool_homes())
+    return any(f"/{home}/{_HOOKS_FOLDER}/" in f"/{path}" for home in tool_homes())
 
 
 def is_loaded_folder(folder: str) -> bool:
@@ -124,7 +124,7 @@ def is_loaded_folder(folder: str) -> bool:
 def may_load_from(folder: str) -> bool:
     """Return whether a runtime would look into a folder of this path, whatever it holds."""
     path = PurePosixPath(folder)
-    if path.name in {*_tool_homes(), *agent_folder_names(), *_OTHER_FOLDERS}:
+    if path.name in {*tool_homes(), *agent_folder_names(), *_OTHER_FOLDERS}:
         return True
     if is_collection_name(path.name) or is_collection_name(path.parent.name):
         return True

@@ -49,8 +49,10 @@ def references_in(path: str, text: str, has_imports: bool) -> Iterator[Reference
         for written in imports_in(text):
             yield Reference(written, Use.TOLD)
     if settings_places(path) or path.endswith(".toml"):
-        with suppress(PersonaError):  # A broken file runs nothing.
+        try:
             yield from _settings_references(path, text)
+        except PersonaError:  # It may only be over our limits, so any of its words may be a script.
+            yield from run_by([text])
     elif _COMMAND_KEY.search(text):
         yield from run_by(commands_in(keys_and_body(text).keys))
     yield from run_by(SHELL_COMMAND.findall(text))

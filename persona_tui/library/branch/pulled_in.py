@@ -120,7 +120,7 @@ class PulledInFiles:
                     yield target, project
 
     def _references(self, path: str) -> Iterable[Reference]:
-        text = self._snapshot.text(path) or ""
+        text = self._text_to_search(path)
         if self._is_shell_script(path):
             return run_by(line for line in text.split("\n") if not line.lstrip().startswith("#"))
         if not path.endswith((*PROSE_SUFFIXES, ".toml")) and not settings_places(path):
@@ -128,6 +128,15 @@ class PulledInFiles:
         # An `@path` in an agent's own prompt is not expanded.
         has_imports = "@" in text and (path in self._uses or self._kind_by_name(path) is not FileKind.PERSONA)
         return references_in(path, text, has_imports)
+
+    def _text_to_search(self, path: str) -> str:
+        """A runtime may load a file that is over our limit, or is not text. Search what can be read of it."""
+        text = self._snapshot.text(path)
+        if text is not None:
+            return text
+        if settings_places(path) or self._kind_by_name(path) is FileKind.INSTRUCTIONS:
+            return (self._snapshot.read(path) or b"").decode(errors="replace")
+        return ""
 
     def _is_shell_script(self, path: str) -> bool:
         if self._uses.get(path) is not Use.RUN:

@@ -9,7 +9,7 @@ from persona_tui.formats.document import Document
 from persona_tui.library.branch.pairs import Pair
 from persona_tui.store.history.similarity import likeness
 
-_MAX_SHARERS = 8
+_MAX_FILES_A_TRAIT = 8
 """A trait that more added files have does not tell them apart."""
 _MAX_COMPARED = 3
 
@@ -34,26 +34,26 @@ def with_renames(pairs: list[Pair]) -> list[Pair]:
 
 def _matches(deleted: list[Pair], added: list[Pair]) -> Iterator[tuple[float, int, int, int]]:
     """Yield two scores, in which lower is better, and the indexes of the two files."""
-    sharers: dict[Hashable, list[int]] = {}
+    added_by_trait: dict[Hashable, list[int]] = {}
     for index, pair in enumerate(added):
         for trait in _traits(pair.path, pair.new):
-            sharers.setdefault(trait, []).append(index)
-    turns: Counter[Hashable] = Counter()
+            added_by_trait.setdefault(trait, []).append(index)
+    times_used: Counter[Hashable] = Counter()
     for deletion_index, deletion in enumerate(deleted):
-        traits = [trait for trait in _traits(deletion.path, deletion.old) if trait in sharers]
-        common_traits = [trait for trait in traits if len(sharers[trait]) > _MAX_SHARERS]
-        votes: Counter[int] = Counter()
+        traits = [trait for trait in _traits(deletion.path, deletion.old) if trait in added_by_trait]
+        common_traits = [trait for trait in traits if len(added_by_trait[trait]) > _MAX_FILES_A_TRAIT]
+        shared_counts: Counter[int] = Counter()
         for trait in set(traits).difference(common_traits):
-            votes.update(sharers[trait])
-        candidates = sorted(votes, key=lambda index: (-votes[index], index))[:_MAX_COMPARED]
+            shared_counts.update(added_by_trait[trait])
+        candidates = sorted(shared_counts, key=lambda index: (-shared_counts[index], index))[:_MAX_COMPARED]
         if common_traits:  # Many copies of one text are joined in their order.
-            rarest = min(common_traits, key=lambda trait: len(sharers[trait]))
-            candidates.append(sharers[rarest][turns[rarest] % len(sharers[rarest])])
-            turns[rarest] += 1
+            rarest = min(common_traits, key=lambda trait: len(added_by_trait[trait]))
+            candidates.append(added_by_trait[rarest][times_used[rarest] % len(added_by_trait[rarest])])
+            times_used[rarest] += 1
         for index in dict.fromkeys(candidates):
             score = _score(deletion.old, added[index].new)
             if score:
-                yield -score, -votes[index], deletion_index, index
+                yield -score, -shared_counts[index], deletion_index, index
             if score == 1:
                 break
 
