@@ -83,14 +83,17 @@ class User:
             await asyncio.sleep(0.002)
 
     def send(self, *inputs):
-        """Post keys, by name, and clicks, as (x, y), in one burst."""
-        for one in inputs:
-            if isinstance(one, str):
-                character = one if len(one) == 1 else {"space": " "}.get(one)
-                self.app.post_message(events.Key(one, character))
+        """Post keys, by name, clicks, as (x, y), and any other events, in one burst."""
+        for item in inputs:
+            if isinstance(item, str):
+                character = item if len(item) == 1 else {"space": " "}.get(item)
+                self.app.post_message(events.Key(item, character))
+            elif isinstance(item, tuple):
+                self.send(mouse_event(events.MouseDown, *item), mouse_event(events.MouseUp, *item))
             else:
-                for kind in (events.MouseDown, events.MouseUp):
-                    self.app.post_message(kind(None, *one, 0, 0, 1, False, False, False, *one))
+                if isinstance(item, events.Resize):
+                    self.app._driver._size = item.size
+                self.app.post_message(item)
 
     async def press(self, *inputs):
         self.send(*inputs)
@@ -138,6 +141,10 @@ class User:
         """Return the pieces of the screen's text that have a style, such as bold or strike."""
         strips = self.app.screen._compositor.render_strips()
         return [s.text.strip() for strip in strips for s in strip if s.style and getattr(s.style, attribute)]
+
+
+def mouse_event(kind, x, y):
+    return kind(None, x, y, 0, 0, 1, False, False, False, x, y)
 
 
 @asynccontextmanager
