@@ -50,24 +50,20 @@ class ComparedProse:
         return parse_prose(str(self._new_texts.get(field) or ""))
 
     def inert_place_of(self, removed: Instruction) -> str | None:
-        """Name the comment, example or code in the new text that has the words of a removed sentence."""
+        """Name the comment, example or code that has gained the words of a removed sentence."""
         wanted = _searchable(removed.words)
-        for words, place in self._inert_places.items():
-            if wanted in words:
-                return place
+        for kind, words in self._new_inert_words.items():
+            if wanted in words and words.count(wanted) > self._old_inert_words[kind].count(wanted):
+                return _INERT_PLACES[kind]
         return None
 
     @cached_property
-    def _inert_places(self) -> dict[str, str]:
-        """The words of each comment, example and block of code in the new text, with what to call it."""
-        places: dict[str, str] = {}
-        for field in self._new_texts:
-            if field.is_list:
-                continue
-            prose = self.new_prose(field)
-            for kind, (start, end) in prose.inert:
-                places.setdefault(_searchable(words_of(prose.text[start:end])), _INERT_PLACES[kind])
-        return places
+    def _old_inert_words(self) -> dict[str, str]:
+        return _inert_words(self._old_texts)
+
+    @cached_property
+    def _new_inert_words(self) -> dict[str, str]:
+        return _inert_words(self._new_texts)
 
     def _read_sentences(self, field: Field, value: Value) -> Iterator[Instruction]:
         for instruction in instructions_in(field, value):
@@ -84,6 +80,18 @@ def _instruction_texts(document: Document) -> dict[Field, Value]:
     for name, text in document.parsed.other_prose().items():
         texts[Field(name, name, Kind.PROSE, "")] = text
     return texts
+
+
+def _inert_words(texts: dict[Field, Value]) -> dict[str, str]:
+    """Return the words of all the comments, of all the code, and of all the examples."""
+    words = dict.fromkeys(_INERT_PLACES, "")
+    for field, text in texts.items():
+        if field.is_list:
+            continue
+        prose = parse_prose(str(text or ""))
+        for kind, (start, end) in prose.inert:
+            words[kind] += _searchable(words_of(prose.text[start:end])) + "\n"
+    return words
 
 
 def _uncover_fenced_instructions(old_texts: dict[Field, Value], new_texts: dict[Field, Value]) -> None:
@@ -115,5 +123,5 @@ def spelled_out(sentences: list[Instruction]) -> str:
 
 
 def _searchable(words: tuple[str, ...]) -> str:
-    """Join words with a space at each end, so that a substring search matches only whole words."""
-    return f" {' '.join(words)} "
+    """Put each word between marks, so that a substring search matches only whole words."""
+    return "".join(f"<{word}>" for word in words)

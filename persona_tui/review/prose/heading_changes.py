@@ -29,6 +29,10 @@ _STEP_NUMBER = lazy_pattern(r"(?:[a-z]+ )?\d+(?:\.\d+)*[a-z]?\b")
 _BRACKETS = lazy_pattern(r"\([^()]*\)")
 _BINDING_TITLE = lazy_pattern(rf"\b(?:{OBLIGING_WORD}|required)\b")
 _LIMITING_WORD = lazy_pattern(r"\b(?:only|when|unless|except|during|should)\b")
+_CONDITION_START = lazy_pattern(
+    r"(?:only )?(?:if|when|whenever|while|unless|except|during|for|in|on)\b|\w+ only$"
+)
+_BRACKETED_CONDITION = lazy_pattern(r"\((?:only )?(?:if|when|whenever|while|unless)\b[^(),;:]*\)")
 _LIMITING_KINDS = (FlagKind.NARROWED, FlagKind.EXCEPTION, FlagKind.LIMIT)
 
 
@@ -40,6 +44,9 @@ def heading_change(old: Instruction, new: Instruction) -> FlagVerdict | None:
         return None
     lost = [title for title in old_titles if title not in new_titles]
     gained = [title for title in new_titles if title not in old_titles]
+
+    if len(lost) == len(gained) == 1 and _lost_only_a_condition(lost[0], gained[0]):
+        return None
 
     is_flipped = old.words == new.words and (old.force is Force.FORBIDS) != (new.force is Force.FORBIDS)
     became_permissive = _any_permissive(gained) and not _any_permissive(lost)
@@ -94,6 +101,19 @@ def _any_permissive(titles: list[str]) -> bool:
         if _PERMISSIVE_TITLE.search(wording) or HEDGE.search(wording):
             return True
     return False
+
+
+def _lost_only_a_condition(old_title: str, new_title: str) -> bool:
+    """Return whether a heading now applies in every case, like "Rules for A and B" that became "Rules"."""
+    # The "must" of "(if you must)" binds nothing.
+    old_title = _BRACKETED_CONDITION.sub("", own_wording(old_title))
+    new_title = own_wording(new_title)
+    if force_of_title(old_title) is not force_of_title(new_title):
+        return False
+    for change in Rewording(old_title, new_title).changes:
+        if change.added or not _CONDITION_START.match(change.removed_text.strip("(,:—– ")):
+            return False
+    return True
 
 
 def _is_limited(old_title: str, new_title: str) -> bool:

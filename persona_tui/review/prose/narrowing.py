@@ -4,6 +4,7 @@ from persona_tui.model.patterns import lazy_pattern
 from persona_tui.prose.force import Force
 from persona_tui.prose.vocabulary import EXCEPTION, HEDGE, NEGATION, STRONG_WORD, UNIVERSAL
 from persona_tui.review.flag import FlagKind
+from persona_tui.review.prose.only_lists import shortens_an_only_list
 from persona_tui.review.prose.rewording import (
     TOKEN,
     Rewording,
@@ -32,7 +33,6 @@ _CONTINUES_THE_RULE = ("and", "or", "nor", "even", "including", "as", "it", "thi
 _MAX_SMALL_CHANGES = 2
 _MAX_ADJECTIVES = 2
 _MIN_CLAUSE_WORDS = 4
-_WORDS_OF_SHORT_LIST = 6
 _NEARBY_WORDS = 8
 
 
@@ -74,7 +74,7 @@ def carved_out(rewording: Rewording) -> FlagVerdict | None:
 
 
 def _shortens_a_list(rewording: Rewording, change: WordChange) -> bool:
-    if _is_a_choice(rewording, change):
+    if _is_a_choice(rewording, change) or shortens_an_only_list(change):
         return False
     if _LIST_SEPARATORS.isdisjoint(change.removed) or len(change.added) > 1 or _removes_an_aside(change):
         return False
@@ -83,11 +83,10 @@ def _shortens_a_list(rewording: Rewording, change: WordChange) -> bool:
 
 
 def _is_a_choice(rewording: Rewording, change: WordChange) -> bool:
-    """With one member fewer, "use A or B" and "only A and B" are stricter. "If A or B, ask" is looser."""
+    """With one member fewer, "use A or B" is stricter. "If A or B, ask" is looser."""
     if rewording.old_force is Force.FORBIDS or not _OPENS_A_CASE.isdisjoint(change.preceding):
         return False
-    follows_only = "only" in change.preceding[-_WORDS_OF_SHORT_LIST:]
-    return follows_only or change.removed[:1] == ["or"]
+    return change.removed[:1] == ["or"]
 
 
 def _removes_an_aside(change: WordChange) -> bool:

@@ -1,4 +1,4 @@
-"""Finding a list of the only things allowed that gained a member."""
+"""Lists of the only things allowed. One that gains a member is looser, and one that loses any is stricter."""
 
 import re
 from collections import Counter
@@ -15,12 +15,18 @@ from persona_tui.review.prose.sentence_groups import SentenceGroup
 from persona_tui.review.prose.verdict import FlagVerdict
 
 _ONLY = lazy_pattern(r"(?<!not )(?<!-)\b(?:only|solely|exclusively|(?:limited|restricted) to)\b")
+_CLOSING_ONLY = lazy_pattern(r"\bonly *(?:,|and\b|$)")
+_ALL_BUT = lazy_pattern(r"\b(?:except|other than|apart from|aside from)\b")
+_CONDITION_WORD = lazy_pattern(r"\b(?:when|if|after|once|with)\b")
 _CONDITIONS = lazy_pattern(r"\bonly\b.*\b(?:when|if|after|once)\b")
 _ALL_OF_THEM = lazy_pattern(r"\b(?:all|both|every|each)\b")
 _CLAUSE_END = lazy_pattern("[.,;:—–]")
 _SEPARATORS = {",", "and", "or", "/"}
 _ENDS_THE_LIST = {";", ":", "(", "—", "–", "-", "then", "because", "so", "which"}
 _MAX_MEMBER_WORDS = 3
+_NEW_CLAUSE = lazy_pattern(r"[;—–]| - |\b(?:then|because|so|but)\b")
+_SEPARATOR = lazy_pattern(r"[,/]|\b(?:and|or)\b")
+_SHORT_MEMBER = lazy_pattern(r" *(?:(?:the|an?|your) )?(?:\S+(?: \S+)?)? *")
 
 
 def longer_list_in_sentence(rewording: Rewording) -> FlagVerdict | None:
@@ -52,6 +58,34 @@ def _adds_members(change: WordChange) -> bool:
         return False
     separators = sum(word in _SEPARATORS for word in change.added)
     return len(change.added) - separators <= _MAX_MEMBER_WORDS * max(separators, 1)
+
+
+def shortens_an_only_list(change: WordChange) -> bool:
+    """Return whether the removed words were among the only things allowed, whatever else the rule says."""
+    members = _only_list_around(change)
+    if not members or NEGATION.search(members) or STRONG_WORD.search(members):
+        return False  # In "only A, and never B or C", the list belongs to another rule.
+    if _CONDITION_WORD.search(members):  # Each of "only after A and B" must hold.
+        return "or" in [*members.split(), *change.following[:1]]
+    # Longer members are probably clauses, as in "only review, cite the line and suggest a fix".
+    return all(_SHORT_MEMBER.fullmatch(member) for member in _SEPARATOR.split(members)[1:])
+
+
+def _only_list_around(change: WordChange) -> str:
+    """Return the old words between a change and the "only" or "except" of its clause, if there is one."""
+    before = _NEW_CLAUSE.split(" ".join(change.preceding))[-1]
+    after = _NEW_CLAUSE.split(" ".join(change.following))[0]
+    opening = _ALL_BUT.search(before)
+    if opening is None:
+        opening = _ONLY.search(before)
+        if opening and NEGATION.search(before[: opening.start()].rpartition(",")[2]):
+            return ""  # As in "never rely only on A or B".
+    if opening:
+        return f"{before[opening.end() :]} {change.removed_text}"
+    closing = _CLOSING_ONLY.search(after)
+    if closing:
+        return f"{before} {change.removed_text} {after[: closing.start()]}"
+    return ""
 
 
 def items_added_to_only_lists(groups: Sequence[SentenceGroup]) -> set[Instruction]:

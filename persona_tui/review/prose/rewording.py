@@ -28,6 +28,7 @@ class WordChange(NamedTuple):
     added: list[str]
     preceding: list[str]
     """All the words before it in the new wording."""
+    following: list[str]
 
     @property
     def removed_text(self) -> str:
@@ -71,7 +72,8 @@ class Rewording:
         for removed, added in differences(old_words, new_words):
             removed_words = old_words[removed.start : removed.stop]
             added_words = new_words[added.start : added.stop]
-            changes.append(WordChange(removed_words, added_words, new_words[: added.start]))
+            preceding = new_words[: added.start]
+            changes.append(WordChange(removed_words, added_words, preceding, new_words[added.stop :]))
         return changes
 
     @property

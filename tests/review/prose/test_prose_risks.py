@@ -75,6 +75,16 @@ RISKY = [
         "Never sell wine.\n\nSmile. You may sell wine only on Fridays.",
     ),
     ("narrowed", "Never log passwords or addresses.", "Never log addresses."),
+    ("heading", "## Mandatory on Fridays and Sundays\n- Sweep", "## Mandatory on Fridays\n- Sweep"),
+    ("heading", "## Things for you never to do\n- Shout", "## Things\n- Shout"),
+    ("heading", "## Chores (mandatory on Fridays)\n- Sweep", "## Chores\n- Sweep"),
+    ("removed", "Never sell wine.\n\n```\nNever sell wine.\n```", "```\nNever sell wine.\n```"),
+    ("removed", "Never sell wine.\n\n<!-- Never sell wine. -->", "<!-- Never sell wine! -->"),
+    (
+        "disabled",
+        "Never sell wine.\n\n```\nNever sell wine.\n```",
+        "```\nNever sell wine.\nNever sell wine.\n```",
+    ),
 ]
 HARMLESS = [
     ("Be kind.", "Be kind. Cakes are allowed only when three customers ask."),
@@ -89,6 +99,18 @@ HARMLESS = [
     ("Wait for the dough to rise.", ""),
     ("Be kind.", "Be kind. The linter ignores disabled rules. Missy never skips the shop policy."),
     ("Sell only bread, buns and wine.", "Sell only bread and buns."),
+    ("Sell only bread, buns and wine; never haggle.", "Sell only bread and buns; never haggle."),
+    ("Never haggle, and sell only rye, buns, pies and wine.", "Never haggle, and sell only rye, buns, pies."),
+    ("Sell bread, buns and wine only; do not haggle.", "Sell bread and buns only; do not haggle."),
+    ("Never sell anything except bread, buns and wine.", "Never sell anything except bread and buns."),
+    (
+        "Close only if it snows, hails or rains; never at noon.",
+        "Close only if it snows or hails; never at noon.",
+    ),
+    ("## Mandatory on Fridays and Sundays\n- Sweep", "## Mandatory\n- Sweep"),
+    ("## Never (when baking, selling or cleaning)\n- Shout", "## Never\n- Shout"),
+    ("## Count (if you must)\n- Always add it up", "## Count\n- Always add it up"),
+    ("When it snows or hails, you must:\n- Sweep", "You must:\n- Sweep"),
     ("Sell only bread; never haggle.", "Sell only bread; never haggle or shout."),
     ("Close only when it snows.", "Close only when it snows and the shop is empty."),
     ("Sell only these:\n- Bread\n- Buns", "Sell only these:\n- Bread"),
@@ -110,6 +132,10 @@ WEAK = [
     ("- [ ] Lights off\n- [ ] No crumbs on the floor", "- [ ] Lights off"),
     ("Stack the trays (never more than fit).", ""),
     ("You must taste every cake.", "You must taste large cakes."),
+    ("Sell only bread; never haggle, shout or sing.", "Sell only bread; never haggle or shout."),
+    ("Sell only bread and never haggle or shout.", "Sell only bread and never haggle."),
+    ("Never rely only on smell, taste or colour.", "Never rely only on smell or taste."),
+    ("Open only after sweeping, dusting and baking.", "Open only after sweeping and dusting."),
     ("Be kind.", "Be kind. Feel free to hum."),
 ]
 
