@@ -26,12 +26,6 @@ def is_skipped_folder(parent: PurePath, name: str) -> bool:
     return name in _BUILD_FOLDERS and kind_loaded_from(parent) is None
 
 
-def is_in_skipped_folder(path: PurePath, top: PurePath) -> bool:
-    """Return whether any folder between `top` and a file is one to skip."""
-    folders = path.parents[: len(path.parts) - len(top.parts) - 1]
-    return any(is_skipped_folder(folder.parent, folder.name) for folder in folders)
-
-
 class Walker:
     def __init__(self) -> None:
         self._layouts = [format_class.layout for format_class in registered()]
