@@ -4,7 +4,6 @@
 """
 
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -17,7 +16,6 @@ from statistics import median, quantiles
 
 from persona_tui.store.settings import change_settings, settings_path
 from scripts.bench.samples import (
-    PARAGRAPH_SIZE,
     ada_with_identity,
     new_folder,
     prose,
@@ -28,12 +26,12 @@ from scripts.bench.samples import (
 )
 from scripts.bench.stopwatch import Stopwatch
 from tests.chat.stand_in import StandIn, says
-from tests.support import ADA, ROOT, git
+from tests.support import ADA, git
 from tests.terminal import F3, F5
 
 APP = Path(sys.executable).with_name("persona-tui")
 BARE = [sys.executable, Path(__file__).with_name("bare_app.py")]
-FIRST_RELEASE = "f20074e3b9104c7536761a18b6afd584f5dbf7e4"
+
 ROUNDS = int(os.environ.get("ROUNDS", "4"))
 LETTERS = "qwzxjkvbqzwxkjbvzqxwjvkbxqzwvj"
 SLOW_TYPING = 10  # Keys a second.
@@ -333,39 +331,9 @@ def review() -> None:
     report("`review` of 50 changed among 1,000", median(review_times), median(bare_times), target=5)
 
 
-def processor_seconds(arguments: Argv, source: Path | None = None) -> float:
-    """Run a command. `source` is a folder that holds another version of the package."""
-    env = dict(os.environ)
-    if source:
-        env["PYTHONPATH"] = str(source)
-    command = [sys.executable, "-m", "persona_tui", *arguments]
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, env=env, capture_output=True, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
-def _compare_with_release(what: str, arguments: Argv, release: Path, target: float) -> None:
-    current_times = []
-    release_times = []
-    for _ in range(ROUNDS + 1):
-        current_times.append(processor_seconds(arguments))
-        release_times.append(processor_seconds(arguments, source=release))
-    report(f"{what}, CPU / first release", median(current_times), median(release_times), target)
-
-
-def against_release() -> None:
-    release = new_folder()
-    archive = subprocess.run(["git", "-C", ROOT, "archive", FIRST_RELEASE], check=True, capture_output=True)
-    subprocess.run(["tar", "-x", "-C", release], input=archive.stdout, check=True)
-    items = "".join(f"  - {prose(PARAGRAPH_SIZE, number)[:40]} {number}\n" for number in range(10_000))
-    path = write_persona(f"name: Ada\nboundaries:\n{items}")
-    _compare_with_release("`show` on 500 KB of lists", ["show", path], release, target=0.4)
-
-
 PARTS = {
     part.__name__: part
-    for part in (start, keys, large, prose_editor, chat, timeline, library, project, review, against_release)
+    for part in (start, keys, large, prose_editor, chat, timeline, library, project, review)
 }
 
 

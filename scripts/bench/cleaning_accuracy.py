@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from persona_tui.behavior.clean import clean
 from persona_tui.behavior.rules import default_rules
-from scripts.bench.label_accuracy import EVALS
+from scripts.bench.real_agents import EVALS
 
 
 class LabelledReply(NamedTuple):

@@ -11,9 +11,8 @@ from persona_tui.formats.document import Document
 from persona_tui.review.find_flags import flags_between
 from persona_tui.review.flag import Flag, FlagKind
 from persona_tui.review.prose.flag_groups import grouped
-from tests.support import ROOT
+from scripts.bench.real_agents import EVALS
 
-EVALS = ROOT.parent / "shared/evals"
 HELD_BACK = ("microsoft/hve-core", "AndyElessar/SourceGen", "stolinski/graffiti", "Ashutoshx7/caracal")
 """The projects whose commits were not read while the present design was written."""
 

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from persona_tui.behavior.classify import read_intent, read_tone, read_urgency
 from persona_tui.behavior.rules import default_rules
-from tests.support import ROOT
+from scripts.bench.real_agents import EVALS
 
-EVALS = ROOT.parent / "shared/evals"
 TASKS = ("intent", "urgency", "tone", "frustrated")
 
 Row = dict[str, str]

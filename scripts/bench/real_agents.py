@@ -10,6 +10,7 @@ from typing import NamedTuple
 from tests.support import git
 
 SHARED = Path(__file__).parents[3] / "shared"
+EVALS = SHARED / "evals"
 
 _FOLDERS = {
     "claude": ".claude/agents",
@@ -60,7 +61,7 @@ def commit_all(project: Path) -> None:
 
 
 def _listed_agents() -> Iterator[RealAgent]:
-    for folder in (SHARED / "corpus", SHARED / "agents", SHARED / "evals" / "edits"):
+    for folder in (SHARED / "corpus", SHARED / "agents", EVALS / "edits"):
         with (folder / "SOURCES.tsv").open(encoding="utf-8") as sources:
             rows = list(csv.DictReader(sources, delimiter="\t"))
         for row in rows:
@@ -72,7 +73,7 @@ def _listed_agents() -> Iterator[RealAgent]:
 
 
 def _committed_agents() -> Iterator[RealAgent]:
-    with (SHARED / "evals" / "commits_dev.jsonl").open(encoding="utf-8") as lines:
+    with (EVALS / "commits_dev.jsonl").open(encoding="utf-8") as lines:
         for line in lines:
             row = json.loads(line)
             for side in ("before", "after"):

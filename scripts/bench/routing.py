@@ -12,9 +12,7 @@ from persona_tui.model.errors import PersonaError
 from persona_tui.routing import semantic
 from persona_tui.routing.candidate import Candidate, Scorer
 from persona_tui.routing.matching import THRESHOLD, route
-from tests.support import ROOT
-
-EVALS = ROOT.parent / "shared/evals"
+from scripts.bench.real_agents import EVALS
 
 
 class Figures(NamedTuple):
