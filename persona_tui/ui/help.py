@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from persona_tui.ui.actions import ACTIONS_BY_ID, Action
-from persona_tui.ui.keymap import MENU_ID, Keymap, shortened
+from persona_tui.ui.keymap import MENU_ID, Keymap, with_carets
 from persona_tui.ui.scopes import SCOPES, ScreenId
 from persona_tui.ui.widgets.cells import MARGIN, Cell
 from persona_tui.ui.widgets.dialogs import Option, Page
@@ -45,7 +45,7 @@ def _scope_rows(heading: str, reasons: dict[Action, str], keymap: Keymap) -> lis
     unavailable = []
     menu_width = len(keymap.short_label(MENU_ID)) + _LETTER_WIDTH
     for action, reason in reasons.items():
-        in_menu = Cell(shortened(keymap.menu_label(action.id)), (), "accent", width=menu_width)
+        in_menu = Cell(with_carets(keymap.menu_label(action.id)), (), "accent", width=menu_width)
         keys = Cell(keymap.all_labels(action.id), (), "accent", MARGIN, width=_KEY_COLUMN_WIDTH)
         if reason:
             unavailable.append(Row([keys, in_menu, Cell(f"{action.help} ({reason})", role="faint")]))

@@ -116,7 +116,7 @@ class Keymap:
         return "" if key in self.kept_keys else key_label(key)
 
     def short_label(self, action_id: str) -> str:
-        return shortened(self.label(action_id))
+        return with_carets(self.label(action_id))
 
     def all_labels(self, action_id: str) -> str:
         """List an action's own keys. With no key and no letter, it is run from the palette."""
@@ -133,7 +133,7 @@ class Keymap:
         return clickable(plain(key, "bold $text-accent") + plain(text), action=action_id)
 
 
-def shortened(label: str) -> str:
+def with_carets(label: str) -> str:
     return label.replace("ctrl+", "^")
 
 

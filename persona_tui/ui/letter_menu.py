@@ -10,7 +10,7 @@ from textual.widgets import Static
 
 from persona_tui.ui.actions import ACTIONS, Action
 from persona_tui.ui.keyboard_layouts import latin_key
-from persona_tui.ui.keymap import MENU_ID, Keymap, key_label, shortened
+from persona_tui.ui.keymap import MENU_ID, Keymap, key_label, with_carets
 from persona_tui.ui.scopes import APP_SCOPE, ScreenId
 from persona_tui.ui.widgets.dialogs import Modal
 from persona_tui.ui.widgets.labels import clickable, plain
@@ -89,7 +89,7 @@ class LetterMenu(Modal):
     def _render_entry(self, action: Action, width: int) -> Content:
         assert action.menu
         entry = plain(action.menu.letter, "bold $text-accent") + plain(f" {action.menu.label}")
-        key = plain(shortened(self._keymap.own_key_label(action.id)), _MUTED)
+        key = plain(with_carets(self._keymap.own_key_label(action.id)), _MUTED)
         if entry.cell_length + key.cell_length < width:
             entry = entry.truncate(width - key.cell_length, pad=True) + key
         entry = entry.truncate(width, ellipsis=True, pad=True)

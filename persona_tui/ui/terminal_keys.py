@@ -17,10 +17,6 @@ def is_unreliable(key: str) -> bool:
     return _UNRELIABLE.fullmatch(key) is not None
 
 
-def arrives_everywhere(key: str) -> bool:
-    return not is_unreliable(key) and key not in _KEPT_BY_TMUX | _KEPT_BY_SCREEN | _KEPT_BY_VS_CODE
-
-
 def keys_kept_here() -> frozenset[str]:
     """Return the keys that are kept by the programs that the app is running in."""
     kept = set()

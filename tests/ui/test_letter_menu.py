@@ -10,7 +10,7 @@ from persona_tui.store.settings import change_settings
 from persona_tui.ui.actions import ACTIONS, ACTIONS_BY_ID
 from persona_tui.ui.keymap import MENU_ID, Keymap, are_active_together
 from persona_tui.ui.scopes import ScreenId
-from persona_tui.ui.terminal_keys import arrives_everywhere
+from persona_tui.ui.terminal_keys import is_unreliable, keys_kept_here
 from tests.ui.driving import browsing, opened
 
 SMALL = (80, 24)
@@ -24,13 +24,21 @@ def soul(tmp_path):
     return path
 
 
-def test_function_keys_alt_keys_and_kept_keys_do_not_count_as_arriving():
+@pytest.fixture
+def arrives_everywhere(monkeypatch):
+    """Whether a key reaches the app even in screen, in tmux, in VS Code."""
+    for name in ("STY", "TMUX", "VSCODE_PID"):
+        monkeypatch.setenv(name, "1")
+    return lambda key: not is_unreliable(key) and key not in keys_kept_here()
+
+
+def test_function_keys_alt_keys_and_kept_keys_do_not_count_as_arriving(arrives_everywhere):
     keys = ["f1", "f10", "shift+f5", "alt+s", "alt+up", "insert", "ctrl+right_square_bracket"]
     keys += [f"ctrl+{name}" for name in ("up", "end", "pagedown", "space", "@", "a", "b", "f", "k", "p")]
     assert [key for key in keys if arrives_everywhere(key)] == []
 
 
-def test_no_action_depends_on_a_key_that_may_not_arrive():
+def test_no_action_depends_on_a_key_that_may_not_arrive(arrives_everywhere):
     stranded = []
     for action in ACTIONS:
         keys = action.default_keys.split(",")
@@ -40,7 +48,7 @@ def test_no_action_depends_on_a_key_that_may_not_arrive():
     assert ACTIONS_BY_ID["app.palette"].letter, "the actions with no key are reached through it"
 
 
-def test_the_menu_key_arrives_everywhere_and_has_no_other_meaning():
+def test_the_menu_key_arrives_everywhere_and_has_no_other_meaning(arrives_everywhere):
     assert arrives_everywhere(MENU)
     assert [action.id for action in ACTIONS if MENU in action.default_keys.split(",")] == [MENU_ID]
 

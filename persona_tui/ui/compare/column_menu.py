@@ -52,10 +52,8 @@ async def choose_column(
     if without_it:
         offer("Without the section" if without_it.lacks_a_section else "The draft without", without_it)
     if cursor < len(shown):
-        offer(
-            *_with_shaping_switched(app, shown[cursor]),
-            description="for the selected column",
-        )
+        label, switched = _with_shaping_switched(app, shown[cursor])
+        offer(label, switched, "for the selected column")
     items.append(_item("Another persona…", "", _Submenu.OTHER_PERSONA))
     for variant in reversed(session.variants):
         offer(f"Variant {variant.number}", variant_column(variant))

@@ -262,7 +262,7 @@ class PlaygroundPane(Pane):
 
         if self.session.draft.source.error:
             raise PersonaError("The source is broken", "fix it first")
-        self._resumes_presenting = self.screen.has_class("-presenting")
+        self._resumes_presenting = self._is_presenting
         await self.app.show_screen(ScreenId.COMPARE)
         self.screen.query_one(ComparePane).show_shaping_pair(self.action_sample)
 
@@ -302,8 +302,12 @@ class PlaygroundPane(Pane):
             self.action_start_over()
 
     def action_present(self) -> None:
-        self.set_presenting(not self.screen.has_class("-presenting"))
+        self.set_presenting(not self._is_presenting)
         self.screen.set_focus(self.message)
+
+    @property
+    def _is_presenting(self) -> bool:
+        return self.screen.has_class("-presenting")
 
     def set_presenting(self, is_presenting: bool) -> None:
         self.screen.set_class(is_presenting, "-presenting")
@@ -317,7 +321,7 @@ class PlaygroundPane(Pane):
             self._show_guidelines(self._analysis)
 
     def leave(self) -> None:
-        if self.screen.has_class("-presenting"):
+        if self._is_presenting:
             self.set_presenting(False)
 
     @property
@@ -326,7 +330,7 @@ class PlaygroundPane(Pane):
             DetailView.ROUTING: self.routing.loader.has_choice,
             DetailView.REASONING: bool(self.reply_panel.reasoning),
         }
-        if self.screen.has_class("-presenting"):
+        if self._is_presenting:
             return [DetailView.ADDED]
         return [view for view in self._views if is_wanted.get(view, True)]
 
@@ -361,7 +365,7 @@ class PlaygroundPane(Pane):
             self._shown_tabs = titles, self._current_view
             title = view_tabs(titles, self.view)
             hint = self.app.keymap.hint
-            if self.screen.has_class("-presenting"):  # That view has no footer.
+            if self._is_presenting:  # That view has no footer.
                 title += "  " + hint("playground.present", "show all") + "  " + hint(MENU_ID, "menu")
             else:
                 title += "  " + hint("playground.next_view", "next")
@@ -444,12 +448,12 @@ class PlaygroundPane(Pane):
         fields = self.session.file.format.fields
         guidelines = analysis.guidelines
         self.details.set_class(any(guideline.field for guideline in guidelines), "-with-own")
-        if self.screen.has_class("-presenting"):  # The persona's own never change, so they show nothing.
+        if self._is_presenting:  # The persona's own never change, so they show nothing.
             guidelines = [guideline for guideline in guidelines if not guideline.field]
         rows = guideline_rows(guidelines, self._new_guidelines, fields)
         if not analysis.labels:
             rows.insert(0, text_row("Type a message to see its labels and what they add."))
-            if not guidelines and not self.screen.has_class("-presenting"):
+            if not guidelines and not self._is_presenting:
                 rows += possible_label_rows()
         elif not analysis.is_english:
             rows.insert(0, text_row("⚠ The rules are for English.", "warning"))
