@@ -31,7 +31,10 @@ LISTS = "## Steps\n\n1. Pull.\n   - Never force it.\n   - Look first.\n2. Test.\
 AGENT = ".claude/agents/helper.md"
 # The keys that lead to each place, and those to press most often there.
 PLACES = {
-    "list in prose": (["ctrl+n", "e", "ctrl+end", "up"], ["tab", "shift+tab", "up", "shift+up", "ctrl+z"]),
+    "list in prose": (
+        ["ctrl+n", "e", "ctrl+end", "enter", *"1.", "space", "a", "enter", "b"],
+        ["tab", "shift+tab", "up", "shift+up", "ctrl+z"],
+    ),
     "edit": (["ctrl+n", "e"], ["ctrl+l", "tab", "ctrl+s", "f8"]),
     "chat": (["ctrl+n", "e", "ctrl+n", "m", "h", "enter"], ["ctrl+t", "tab"]),
     "timeline": (["ctrl+n", "t"], ["down"]),
@@ -44,6 +47,7 @@ PLACES = {
     "scenarios": (["ctrl+n", "k"], []),
     "compare": (["ctrl+n", "c"], []),
     "review": (["ctrl+n", "r"], ["n", "a", "u", "x"]),
+    "review's next risk": (["ctrl+n", "r", "n"], ["n", "u", "enter", "y"]),
     "menu": (["ctrl+n"], ["ctrl+n"]),
     "library": (["ctrl+n", "l"], ["down"]),
 }
@@ -128,6 +132,14 @@ def file_contents(root):
     return {path: path.read_bytes() for path in paths}
 
 
+async def close_dialogs(user):
+    for _ in range(10):
+        if user.app.screen is user.app.main:
+            return
+        await user.press("escape")
+    pytest.fail(f"escape does not close this:\n{user.screen}")
+
+
 async def send_bursts(user, chance, count, favourite_keys=()):
     source = RandomInput(user.app, chance)
     for _ in range(count):
@@ -167,7 +179,7 @@ async def visit_every_place(path, root, chance, bursts, saved_paths, monkeypatch
         for place in chance.sample(sorted(PLACES), len(PLACES)):
             print(place)
             opening_keys, favourite_keys = PLACES[place]
-            await user.press(*["escape"] * 3)
+            await close_dialogs(user)
             await user.press(*opening_keys)
             await send_bursts(user, chance, bursts, favourite_keys)
 
@@ -219,10 +231,10 @@ async def test_the_tour_plays_to_its_end_after_random_input(seed, server, monkey
         async with running(app, SIZES[seed % 3]) as user:
             monkeypatch.setattr(app, "exit", lambda: None)
             for _ in range(8):
-                await user.press(*["escape"] * 3)
+                await close_dialogs(user)
                 user.send("ctrl+n", "T", *[chance.choice(["right", "right", "left"])] * chance.randint(1, 3))
                 await asyncio.sleep(chance.random() / 4)
                 await send_bursts(user, chance, 4, ["right", "left"])
-            await user.press(*["escape"] * 3)
+            await close_dialogs(user)
             await user.press("ctrl+n", "T")
             assert app.finished_stop == app.stop
