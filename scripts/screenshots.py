@@ -8,57 +8,49 @@ import io
 import os
 import re
 import sys
-from datetime import datetime
+from contextlib import chdir
 from pathlib import Path
 
 import resvg_py
 from PIL import Image
 from textual.app import App
 
-from persona_tui.edits.named_edits import Edits
-from persona_tui.library.create_edited import create_edited
+from persona_tui.library.demo import story
 from persona_tui.library.demo.home import throwaway_home
 from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Change
 from persona_tui.ui.tour.app import DemoApp
 from persona_tui.ui.tour.stops import STOPS
-from scripts.review_project import write_project
+from scripts.sample_project import add_branch, write_project
 from tests.chat.stand_in import StandIn
 from tests.sample_library import sample_library
-from tests.support import ROOT, git
+from tests.support import ROOT
 from tests.ui.driving import User, browsing, opened, running, use_server
 
-SIZE = (120, 28)
+SIZE = (120, 32)
 RECORDING_SIZE = (109, 26)
 RECORDING_WIDTH = 1000
 RECORDING_COLOURS = 96
 SECONDS_AT_EACH_STOP = 6
-# The name, runtime, description and tools of each.
-AGENTS = (
-    ("api-tester", "copilot", "Use to test an API against its specification.", "read,search,shell"),
-    ("docs-writer", "gemini", "Use to bring the manual up to date.", "read,search,edit"),
-    ("explorer", "opencode", "Use to find where something is done in the code.", "read,search"),
-    ("migrator", "codex", "Use to write a database migration.", ""),
-    ("release-notes", "claude", "Use to sum up a release for its users.", "read,search"),
-)
-SOUL = """# Wren
-
-You look after a small company's servers.
-
-## Boundaries
-
-- Ask before deleting.
-- Never restart production unasked.
-
-## Voice
-
-- Lead with the next step.
-- Sound plain"""
+ADA = {
+    "identity_description": (
+        "Ada keeps the servers of a small hosting company healthy. She works beside the engineer on call, "
+        "reads the logs before she offers a theory, and prefers a dull fix that holds. She has seen enough "
+        "outages to know that most begin with a change, so she asks what changed first. When the service "
+        "is back, she writes down what happened in words that a customer could follow, and blames nobody."
+    ),
+    "behavioral_tendencies": (
+        "asks before guessing",
+        "gets the service running before she looks for the cause",
+        "gives one step at a time, with the exact command",
+    ),
+    "presentation.emoji": None,  # The font has none.
+}
 # Examples, which a stand-in server gives to the three variants in turn.
 CHAT_REPLIES = (
-    "Run `du -sh /var/*` to find the largest folder.",
-    "Don't worry, we'll sort it out. Start with `du -sh /var/*`.",
-    "Logs again, I bet.\n\n1. Run `du -sh /var/*`.\n2. Touch **nothing** until I have seen it.",
+    story.FIRST_EXAMPLES[0],
+    "That is rotten luck, but we can fix it. Start with `deploy rollback`, then send me the web log.",
+    story.TUNED_EXAMPLES[0],
 )
 
 
@@ -69,26 +61,13 @@ def picture(app: App, width: int | None = None) -> bytes:
     return bytes(resvg_py.svg_to_bytes(svg_string=svg, width=width))
 
 
-async def shot(user: User, path: Path, *keys: str) -> None:
+async def shot(user: User, path: Path, *keys: str, height: int = SIZE[1]) -> None:
+    await user.pilot.resize_terminal(SIZE[0], height)
+    await user.settle()
     await user.press(*keys)
     user.app.clear_notifications()
     await user.settle()
     path.write_bytes(picture(user.app))
-
-
-def prepare_library(folder: Path) -> None:
-    """Add an agent for each of some other runtimes, and commit them all."""
-    ada = PersonaFile(folder / "personas" / "ada")
-    no_emoji = {"presentation.emoji": None}  # The font has none.
-    ada.save(lambda current, _: Change(current.with_values(no_emoji), note="No emoji"))
-    for name, runtime, description, tools in AGENTS:
-        values = [("description", description)]
-        if tools:
-            values.append(("tools", tools))
-        create_edited(name, Edits(sets=values), folder, runtime)
-    now = datetime.now().astimezone().isoformat(timespec="seconds")
-    for arguments in (["init", "-b", "main"], ["add", "--all"], ["commit", "-m", "Add the personas"]):
-        git(folder, *arguments, author="you", date=now)
 
 
 async def draw_tour(home: Path, output: Path) -> None:
@@ -124,41 +103,59 @@ def write_animation(pictures: list[bytes], milliseconds: list[int], path: Path) 
     first.save(path, save_all=True, append_images=others, duration=milliseconds, loop=0, optimize=True)
 
 
-async def draw_screens(library: Path, output: Path) -> None:
-    async with browsing(library, SIZE) as user:
-        await shot(user, output / "library.png", *"tool:read secret", "ctrl+a")
-        await shot(user, output / "batch.png", "ctrl+e", "down", "down", "enter", *"web", "enter")
-        await user.press("escape", "escape", *"reviewer", "enter")
-        await shot(user, output / "timeline.png", "f3", "down")
-        await shot(user, output / "write.png", "f2", "ctrl+end", "backspace", *" unless they are small.")
-        await user.press("ctrl+s")
-        await user.press("f5")
-        await shot(user, output / "playground.png", "ctrl+d")
+async def draw_persona(library: Path, output: Path) -> None:
+    ada = PersonaFile(library / "personas" / "ada")
+    ada.save(lambda current, _: Change(current.with_values(ADA), note="Say how she works"))
+    async with opened(ada.path, SIZE) as user:
+        await shot(user, output / "edit.png", "tab", "tab", "enter", *"dry")
+        await user.press("ctrl+n", "k")
+        await shot(user, output / "scenarios.png", "down", height=18)
+        await user.press("ctrl+n", "p")
+        await shot(user, output / "playground.png", "ctrl+d", height=40)
         await shot(user, output / "compare.png", "ctrl+n", "b")
         await user.press("escape")
         await shot(user, output / "presenter.png", "ctrl+n", "z")
-        await user.press("ctrl+n", "z", "escape", "ctrl+o", *"ada", "enter")
-        await shot(user, output / "edit.png", "tab", "tab", "enter", *"dry")
-        await user.press("ctrl+n", "k")
-        await shot(user, output / "scenarios.png", "down")
-        await shot(user, output / "preview.png", "f4", "ctrl+l", "down", "down")
 
 
 async def draw_chat(library: Path, output: Path) -> None:
-    soul = library / "wren" / "SOUL.md"
-    soul.parent.mkdir()
-    soul.write_text(SOUL)
+    soul = story.new_copy(library)
     with StandIn(*CHAT_REPLIES) as server:
         use_server(server, model="example")
-        async with opened(soul, (120, 20)) as user:
-            await user.press("ctrl+t", *"The disk is full. What now?", "enter")
-            await user.press("f2", "ctrl+end", "ctrl+w", *"warm", "ctrl+t")
-            await shot(user, output / "chat.png", "ctrl+w", *"gruff", "ctrl+t")
+        async with opened(soul, SIZE) as user:
+            await user.press("ctrl+t", *story.MESSAGES[0], "enter")
+            await user.press("ctrl+n", "e")
+            await go_to_end_of(user, "Sound plain")
+            await user.press("left", "ctrl+w", *"warm", "ctrl+t")
+            await shot(user, output / "chat.png", "ctrl+w", *"gruff", "ctrl+t", height=26)
+
+
+async def go_to_end_of(user: User, line: str) -> None:
+    await user.click(line)
+    await user.press("end")
+
+
+async def draw_project(library: Path, output: Path) -> None:
+    project = library.parent / "billing"
+    write_project(project)
+    with chdir(project):
+        async with browsing(project, SIZE) as user:
+            await user.press(*"tool:read secret", "ctrl+a")
+            await shot(user, output / "library.png", *["down"] * 5, height=18)
+            await shot(user, output / "batch.png", "ctrl+e", "down", "down", "enter", *"web", "enter")
+            await user.press("escape", "escape", *"reviewer", "enter")
+            await user.press("ctrl+n", "v")
+            await shot(user, output / "preview.png", height=50)
+            await user.press("ctrl+n", "t")
+            await shot(user, output / "timeline.png", "down", "down", height=27)
+            await user.press("ctrl+n", "e")
+            await go_to_end_of(user, "Do not approve")
+            await shot(user, output / "write.png", "backspace", *" unless they are small.")
 
 
 async def draw_review(library: Path, output: Path) -> None:
     project = library.parent / "billing"
     write_project(project)
+    add_branch(project)
     async with browsing(project, SIZE) as user:
         await user.press("ctrl+n", "r", "n", "n", "a", *"Empty columns hold no data", "enter")
         await shot(user, output / "review.png", "p")
@@ -172,9 +169,8 @@ def main() -> None:
     os.environ.pop("NO_COLOR", None)
     with throwaway_home() as home:
         asyncio.run(draw_tour(home, output))
-    for draw in (draw_screens, draw_chat, draw_review):
+    for draw in (draw_persona, draw_chat, draw_project, draw_review):
         with sample_library() as library:
-            prepare_library(library)
             asyncio.run(draw(library, output))
 
 
