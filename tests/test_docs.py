@@ -45,7 +45,7 @@ def test_shell_examples(name, cli, tmp_path, monkeypatch):
         git(tmp_path, "init", "-b", "main")
         commit(ada / "persona.yaml", ADA, "First")
         git(tmp_path, "update-ref", "refs/remotes/origin/main", "HEAD")
-    if name == "README.md":
+    if name in ("README.md", "docs/write.md"):
         git(tmp_path, "init", "-b", "main")
         (agents := tmp_path / ".claude" / "agents").mkdir(parents=True)
         for agent in ("reviewer", "tester"):
