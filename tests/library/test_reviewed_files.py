@@ -370,6 +370,16 @@ def test_a_folder_outside_git_is_compared_with_its_backups(cli, tmp_path):
     assert "as first found: Boundaries" in cli("history", folder).out.splitlines()[-1]
 
 
+@pytest.mark.parametrize("reviewed", ["", "team/ada", "team/ada/persona.yaml"])
+def test_a_deleted_persona_outside_git_is_found_by_its_backups(cli, tmp_path, reviewed):
+    backups = tmp_path / "missy/team/ada/persona.d"
+    backups.mkdir(parents=True)
+    (backups / "persona.yaml.20240101_120000").write_text(ADA)
+    (change,) = review(tmp_path / "missy" / reviewed).changes
+    assert (change.status, [risk.kind for risk in change.risks]) == ("deleted", ["deleted"])
+    assert cli("review", tmp_path / "missy" / reviewed, "--strict").code == 1
+
+
 def _random_project(chance):
     """Return the files of a project, and for each one that a runtime loads, the name that it has there."""
     files = {"README.md": RULES}

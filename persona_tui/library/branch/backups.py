@@ -1,17 +1,20 @@
 """Reviewing personas that are in no repository, against the backups that their runtime keeps."""
 
+import os
 from pathlib import Path
 
 from persona_tui.formats.document import Document
 from persona_tui.library import discovery
 from persona_tui.library.branch.comparison import not_reviewed
 from persona_tui.library.branch.document_changes import why_unread
+from persona_tui.library.walking import is_skipped_folder
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.progress import tracked
 from persona_tui.review.find_flags import flags_between
 from persona_tui.review.prose.flag_groups import grouped
 from persona_tui.review.result import FileChange, Review
 from persona_tui.store.disk import read_file
+from persona_tui.store.history.backups import backed_up_files
 from persona_tui.store.persona_file import PersonaFile
 
 
@@ -43,7 +46,19 @@ def _personas(path: Path) -> list[PersonaFile]:
     if not path.is_dir():
         return [PersonaFile(path)]
     entries = discovery.read_all(discovery.under(path))
-    return [PersonaFile(entry.path, entry.file.format if entry.file else None) for entry in entries]
+    personas = [PersonaFile(entry.path, entry.file.format if entry.file else None) for entry in entries]
+    return personas + _deleted_personas(path)
+
+
+def _deleted_personas(top: Path) -> list[PersonaFile]:
+    """Return the personas of which only backups are left."""
+    deleted = []
+    for folder, folder_names, _ in os.walk(top):
+        folder_names[:] = sorted(name for name in folder_names if not is_skipped_folder(Path(folder), name))
+        for path in backed_up_files(Path(folder)):
+            if not path.exists():
+                deleted.append(PersonaFile(path))
+    return deleted
 
 
 def _backups(file: PersonaFile) -> list[Path]:

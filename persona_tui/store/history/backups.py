@@ -28,6 +28,16 @@ class _Suffix(NamedTuple):
         return f"{self.timestamp}_{self.counter}" if self.counter else self.timestamp
 
 
+def backed_up_files(folder: Path) -> list[Path]:
+    """Return the files in a folder that have backups, also those that have been deleted since."""
+    names = set()
+    for backup in folder.glob(f"{FOLDER}/*"):
+        name, _, suffix = backup.name.rpartition(".")
+        if name and re.fullmatch(_SUFFIX_PATTERN, suffix):
+            names.add(name)
+    return [folder / name for name in sorted(names)]
+
+
 class Backups:
     def __init__(self, file: Path) -> None:
         self.file = file
