@@ -57,7 +57,7 @@ class Palette(CommandPalette, Modal):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         # Textual's list crashes if it is paged while it has no room, as in a very small window.
         is_paging = parameters in (("page_up",), ("page_down",))
-        return not is_paging or bool(self.query_one(CommandList).scrollable_content_region)
+        return not is_paging or any(options.scrollable_content_region for options in self.query(CommandList))
 
     async def action_run_highlighted(self) -> None:
         # Until the search ends, the list does not match what was typed.

@@ -52,6 +52,7 @@ class RandomInput:
         return inputs
 
     def _key_of_this_screen(self):
+        """This includes the placeholder key of an action that has none, as if the user had bound it."""
         keys = []
         for key, active in self.app.active_bindings.items():
             action_id = active.binding.id or ""

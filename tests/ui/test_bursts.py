@@ -46,6 +46,14 @@ async def test_a_palette_opened_in_the_same_burst_runs_what_was_typed_once(perso
         assert "Nothing to save" in user.notification
 
 
+async def test_keys_can_be_looked_up_while_the_palette_is_still_being_built(persona):
+    async with opened(persona, SMALL) as user:
+        user.app.main.action_palette()
+        assert "pagedown" not in user.app.active_bindings
+        await user.settle()
+        assert "pagedown" in user.app.active_bindings
+
+
 @pytest.mark.parametrize("when", ["before", "after"])
 async def test_a_search_that_ends_while_the_palette_closes_is_dropped(persona, monkeypatch, when):
     list_is_gone = asyncio.Event()

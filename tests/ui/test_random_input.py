@@ -237,4 +237,4 @@ async def test_the_tour_plays_to_its_end_after_random_input(seed, server, monkey
                 await send_bursts(user, chance, 4, ["right", "left"])
             await close_dialogs(user)
             await user.press("ctrl+n", "T")
-            assert app.finished_stop == app.stop
+            assert app.finished_stop == app.stop, user.screen
