@@ -30,7 +30,7 @@ from tests.ui.driving import User, browsing, opened, running, use_server
 SIZE = (120, 32)
 RECORDING_SIZE = (109, 26)
 RECORDING_WIDTH = 1000
-RECORDING_COLOURS = 96
+RECORDING_COLOURS = 255
 SECONDS_AT_EACH_STOP = 6
 ADA = {
     "identity_description": (
