@@ -1,14 +1,16 @@
-"""Adding, indenting and outdenting the items of a Markdown list, with its numbers kept in order."""
+"""Adding, splitting, indenting and outdenting Markdown list items, keeping their numbers in order."""
 
 from collections.abc import Sequence
 
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.patterns import lazy_pattern
+from persona_tui.model.sequences import shared_ends
 from persona_tui.prose.fences import fenced_rows
 from persona_tui.prose.list_items import ListItem, item_at, list_items
-from persona_tui.prose.list_markers import next_item_marker
+from persona_tui.prose.list_markers import marker_of_item_at, next_item_marker
 
 _NUMBER = lazy_pattern(r"\d+")
+_INDENT_AND_DIGITS = " \t0123456789"
 
 
 def with_next_item(lines: Sequence[str], row: int) -> list[str] | None:
@@ -16,9 +18,40 @@ def with_next_item(lines: Sequence[str], row: int) -> list[str] | None:
     marker = next_item_marker(lines, row)
     if not marker:
         return None
-    edited = [*lines[: row + 1], marker, *lines[row + 1 :]]
+    return _with_room_for_item([*lines[: row + 1], marker, *lines[row + 1 :]], row + 1)
+
+
+def with_item_split(lines: Sequence[str], row: int, column: int) -> list[str] | None:
+    """Return the lines with an item cut in two at this place, or None if it is not in an item's text."""
+    marker = marker_of_item_at(lines, row, column)
+    if not marker:
+        return None
+    first_half = lines[row][:column]
+    second_half = marker + lines[row][column:].lstrip()
+    if first_half != marker:
+        first_half = first_half.rstrip()
+    edited = [*lines[:row], first_half, second_half, *lines[row + 1 :]]
     new_item = item_at(list_items(edited), row + 1)
-    if new_item is None or new_item.row != row + 1:  # It is in code.
+    if new_item and new_item.number is not None:
+        _set_number(edited, new_item, new_item.number + 1)
+    return _with_room_for_item(edited, row + 1)
+
+
+def without_renumbered_end(old: Sequence[str], new: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
+    """Drop the last lines that were only renumbered or shifted, so that both end with the edit itself."""
+    first_change, _ = shared_ends(old, new)
+    old_texts = [line.lstrip(_INDENT_AND_DIGITS) for line in old[first_change:]]
+    new_texts = [line.lstrip(_INDENT_AND_DIGITS) for line in new[first_change:]]
+    dropped, _ = shared_ends(old_texts[::-1], new_texts[::-1])
+    if old_texts and old_texts == new_texts:
+        dropped -= 1  # The edit was to a number or an indent.
+    return old[: len(old) - dropped], new[: len(new) - dropped]
+
+
+def _with_room_for_item(edited: list[str], row: int) -> list[str] | None:
+    """Renumber the items after the new one on this row. Return None if that is in code, and so no item."""
+    new_item = item_at(list_items(edited), row)
+    if new_item is None or new_item.row != row:
         return None
     if new_item.number is None:
         return edited

@@ -15,10 +15,7 @@ _LIST_ITEM = lazy_pattern(
 
 def next_item_marker(lines: Sequence[str], row: int) -> str:
     """Return the start of a new list item after this line, or "" if the line does not end an item's text."""
-    first_row = row
-    while first_row and _continues_an_item(lines[first_row]):
-        first_row -= 1
-    item = _LIST_ITEM.match(lines[first_row])
+    item = _LIST_ITEM.match(lines[_first_row(lines, row)])
     below = lines[row + 1] if row + 1 < len(lines) else ""
     if not item or _continues_an_item(below):
         return ""
@@ -26,6 +23,25 @@ def next_item_marker(lines: Sequence[str], row: int) -> str:
     if child and len(child["indent"]) > len(item["indent"]):
         return _marker_like(child, number_step=0)  # A sibling here would take over the nested items.
     return _marker_like(item, number_step=1)
+
+
+def marker_of_item_at(lines: Sequence[str], row: int, column: int) -> str:
+    """Return the indent, marker and checkbox of the item whose text has this place, or "" if none has."""
+    first_row = _first_row(lines, row)
+    item = _LIST_ITEM.match(lines[first_row])
+    if not item:
+        return ""
+    text_start = item.end() - 1
+    is_in_marker = row == first_row and column < text_start
+    if is_in_marker or not lines[row][:column].strip():
+        return ""
+    return item.string[:text_start]
+
+
+def _first_row(lines: Sequence[str], row: int) -> int:
+    while row and _continues_an_item(lines[row]):
+        row -= 1
+    return row
 
 
 def _continues_an_item(line: str) -> bool:

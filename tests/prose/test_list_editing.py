@@ -3,7 +3,13 @@
 import pytest
 
 from persona_tui.model.errors import PersonaError
-from persona_tui.prose.list_editing import indented, outdented, selected_items, with_next_item
+from persona_tui.prose.list_editing import (
+    indented,
+    outdented,
+    selected_items,
+    with_item_split,
+    with_next_item,
+)
 
 
 def read(text):
@@ -35,6 +41,34 @@ def read(text):
 def test_a_new_item_renumbers_those_after_it(before, after):
     lines, rows = read(before)
     assert with_next_item(lines, rows.start) == (after and after.split("|"))
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("1. a^ b|2. c", "1. a|2. b|3. c"),
+        ("1. a ^b|1. c", "1. a|1. b|1. c"),
+        ("1. ^a|2. c", "1. |2. a|3. c"),
+        ("9. a^ b|   more|   - x|10. c", "9. a|10. b|    more|    - x|11. c"),
+        ("- a^ b|  - x", "- a|- b|  - x"),
+        ("- a|  * x^ y|- b", "- a|  * x|  * y|- b"),
+        ("- a|  b^ c|  d", "- a|  b|- c|  d"),
+        ("- [x] a^ b", "- [x] a|- [x] b"),
+        ("- [ ] ^a", "- [ ] |- [ ] a"),
+        ("^1. a", None),
+        ("1.^ a", None),
+        ("- [x^] a", None),
+        ("- a|  ^b", None),
+        ("Plain^ text", None),
+        ("```|- a^ b|```", None),
+        ("- a|  ```|  b^ c|  ```", None),
+        ("- a|  ```^sh|  b|  ```", None),
+    ],
+)
+def test_a_cut_in_an_items_text_makes_two_items(before, after):
+    lines, rows = read(before)
+    column = before.split("|")[rows.start].index("^")
+    assert with_item_split(lines, rows.start, column) == (after and after.split("|"))
 
 
 @pytest.mark.parametrize(

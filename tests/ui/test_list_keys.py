@@ -26,6 +26,37 @@ async def test_enter_renumbers_as_one_step_and_an_unwanted_item_leaves_no_trace(
     assert soul.read_text() == "Steps:\n1. Read!\n   1. x\n2. Think\n3. Write\n"
 
 
+async def test_enter_splits_an_item_and_backspace_takes_that_back(soul):
+    text = "Steps:\n1. Read it\n2. Think\n"
+    soul.write_text(text)
+    async with opened(soul) as user:
+        box = user.app.focused
+        await user.press("down", "end", "left", "left", "enter")
+        assert box.text == "Steps:\n1. Read\n2. it\n3. Think" and box.cursor_location == (2, 3)
+        await user.press("backspace")
+        assert box.text == "Steps:\n1. Read\n it\n2. Think"
+        await user.press("backspace")
+        assert not user.app.session.draft.dirty
+        await user.press("enter", "enter")
+        assert box.text == "Steps:\n1. Read\n\nit\n2. Think"
+        await user.press("down", "end", "left", "enter", *"3. ")
+        assert box.text.endswith("\n2. Thin\n3. k")
+
+
+async def test_undo_and_redo_go_to_the_edit_and_not_to_the_last_changed_number(soul):
+    soul.write_text("Steps:\n7. Read\n8. Think\n9. Write\n   well\n\nEnd.\n")
+    async with opened(soul) as user:
+        box = user.app.focused
+        await user.press("down", "end", "enter", "ctrl+end", "ctrl+z")
+        assert box.cursor_location == (1, len("7. Read"))
+        await user.press("ctrl+y")
+        assert box.cursor_location == (2, len("8. "))
+        await user.press("ctrl+z", "down", "end")
+        for key in ("tab", "ctrl+r"):
+            await user.press(key, "ctrl+z")
+            assert box.cursor_location == (2, len("8. Think"))
+
+
 async def test_tab_indents_a_selection_and_keeps_the_line_ends(soul):
     soul.write_bytes(STEPS.replace("\n", "\r\n").encode())
     async with opened(soul) as user:

@@ -15,7 +15,15 @@ from persona_tui.model.findings import Finding
 from persona_tui.model.text import quoted
 from persona_tui.prose.editing import EditedText, unit_at, without
 from persona_tui.prose.instructions import Instruction, Prose, Section
-from persona_tui.prose.list_editing import indented, outdented, selected_items, with_next_item
+from persona_tui.prose.list_editing import (
+    indented,
+    outdented,
+    selected_items,
+    with_item_split,
+    with_next_item,
+    without_renumbered_end,
+)
+from persona_tui.prose.list_items import list_items
 from persona_tui.prose.moving import moved
 from persona_tui.prose.reader import parse_prose
 from persona_tui.prose.selection_moves import moved_selection
@@ -43,6 +51,8 @@ class _OfferedMarker(NamedTuple):
     text: str
     old_lines_below: Sequence[str]
     lines_below: Sequence[str]  # As they were renumbered to make room for it.
+    rest: str  # The text that was after the cursor, and now follows the marker.
+    gap: str  # The spaces that were dropped where the line was cut.
 
 
 class ProseBox(FieldBox):
@@ -104,23 +114,37 @@ class ProseBox(FieldBox):
         row = self.wrapped_document.location_to_offset(self.cursor_location).y
         self.scroll_to(y=max(row - rows_above, 0), animate=False)
 
+    def end_of_change(self, old_text: str, text: str) -> int:
+        """The numbers that changed further down are a side effect, and not where the user was."""
+        old_lines, lines = without_renumbered_end(old_text.split("\n"), text.split("\n"))
+        text = "\n".join(lines)
+        if len(lines) == len(old_lines) and _is_reindented_item(old_lines[-1], lines[-1]):
+            return len(text)
+        return super().end_of_change("\n".join(old_lines), text)
+
     def action_enter(self) -> None:
-        """At the end of a list item, start the next. Without a bullet, the new line would join this item."""
+        """In a list item, start the next. Without a bullet, the new line would join this item."""
         row, column = self.cursor_location
         old_lines = list(self.document.lines)
-        is_at_end = self.selection.is_empty and column == len(old_lines[row])
-        lines = None
-        if is_at_end and not self._has_only_offered_marker(row):
+        after_cursor = old_lines[row][column:]
+        rest = after_cursor.lstrip()
+        if not self.selection.is_empty or self._untouched_marker():
+            lines = None
+        elif rest:
+            lines = with_item_split(old_lines, row, column)
+        else:
             lines = with_next_item(old_lines, row)
         if lines is None:
             self.type_text("\n")
             return
-        offered = _OfferedMarker(row + 1, lines[row + 1], old_lines[row + 1 :], lines[row + 2 :])
-        if offered.lines_below == offered.old_lines_below:
-            self.type_text(f"\n{offered.text}")
+        marker = lines[row + 1].removesuffix(rest)
+        gap = old_lines[row].removeprefix(lines[row]).removesuffix(rest)
+        offered = _OfferedMarker(row + 1, marker, old_lines[row + 1 :], lines[row + 2 :], rest, gap)
+        if not after_cursor and offered.lines_below == offered.old_lines_below:
+            self.type_text(f"\n{marker}")
         else:
             self.replace_as_one_step("\n".join(lines))
-            self.move_cursor((offered.row, len(offered.text)))
+            self.move_cursor((offered.row, len(marker)))
         self._offered_marker = offered
 
     def type_text(self, text: str) -> None:
@@ -128,26 +152,32 @@ class ProseBox(FieldBox):
         offered = self._offered_marker
         row, column = self.cursor_location
         if offered and offered.row == row and self.selection.is_empty:
-            line = self.document[row]
-            typed = line.removeprefix(offered.text) + text
-            if line.startswith(offered.text) and column == len(line) and _LINE_START.match(typed):
+            before, after = self.document[row][:column], self.document[row][column:]
+            typed = before.removeprefix(offered.text) + text
+            if before.startswith(offered.text) and after == offered.rest and _LINE_START.match(typed):
                 if not typed[0].isdigit():
                     self._restore_numbers_below()
-                self._select_offered_line(row)
+                self._select_line_start(row, column)
                 text = typed
         super().type_text(text)
 
     def action_delete_left(self) -> None:
-        """Backspace deletes the whole of an offered marker."""
-        row, column = self.cursor_location
-        if self._has_only_offered_marker(row) and self.selection.is_empty and column:
-            self._restore_numbers_below()
-            self._select_offered_line(row)
-        super().action_delete_left()
+        """Backspace deletes the whole of an offered marker, which leaves a plain line break."""
+        offered = self._untouched_marker()
+        if offered is None:
+            super().action_delete_left()
+            return
+        self._restore_numbers_below()
+        self._select_line_start(offered.row, len(offered.text))
+        self.type_text(offered.gap)
+        self.move_cursor((offered.row, 0))
 
-    def _has_only_offered_marker(self, row: int) -> bool:
+    def _untouched_marker(self) -> _OfferedMarker | None:
+        """Return the offered marker if the cursor is just after it, and its line is as Enter left it."""
         offered = self._offered_marker
-        return offered is not None and offered.row == row and offered.text == self.document[row]
+        if offered is None or self.selection != Selection.cursor((offered.row, len(offered.text))):
+            return None
+        return offered if self.document[offered.row] == offered.text + offered.rest else None
 
     def _restore_numbers_below(self) -> None:
         """Take back the renumbering for an item that is not wanted after all."""
@@ -158,10 +188,10 @@ class ProseBox(FieldBox):
         if lines[offered.row + 1 :] == offered.lines_below:
             self.replace_all("\n".join([*lines[: offered.row + 1], *offered.old_lines_below]))
 
-    def _select_offered_line(self, row: int) -> None:
-        """Select the line, so that the edit that follows replaces the marker."""
+    def _select_line_start(self, row: int, column: int) -> None:
+        """Select up to the column, so that the edit that follows replaces the marker."""
         self._offered_marker = None
-        self.selection = Selection((row, 0), (row, len(self.document[row])))
+        self.selection = Selection((row, 0), (row, column))
 
     def on_focus(self) -> None:
         self._is_tabbed_into = self.app.last_key in _FOCUS_KEYS
@@ -194,11 +224,13 @@ class ProseBox(FieldBox):
             if column == 0 and not self.selection.is_empty:
                 shift = 0  # A selection of whole lines stays one.
             ends.append((row, max(0, column + shift)))
-        is_offered = self._has_only_offered_marker(self.cursor_location[0])
+        offered = self._untouched_marker()
         self.replace_as_one_step("\n".join(lines))
         self.selection = Selection(*ends)
-        row = self.cursor_location[0]
-        self._offered_marker = _OfferedMarker(row, lines[row], (), ()) if is_offered else None
+        if offered:
+            marker = lines[offered.row].removesuffix(offered.rest)
+            offered = offered._replace(text=marker, old_lines_below=(), lines_below=())
+        self._offered_marker = offered
 
     def _selected_rows(self) -> range:
         (first_row, _), (last_row, last_column) = sorted(self.selection)
@@ -253,3 +285,9 @@ class ProseBox(FieldBox):
         self.replace_as_one_step(text)
         self.move_cursor(self.location_of(cursor))
         return unit
+
+
+def _is_reindented_item(old_line: str, line: str) -> bool:
+    old_text, text = old_line.lstrip(), line.lstrip()
+    has_other_indent = old_line.removesuffix(old_text) != line.removesuffix(text)
+    return has_other_indent and len(list_items([old_text, text])) == 2

@@ -114,12 +114,7 @@ class TextBox(TextArea, inherit_css=False):
         head, tail = shared_ends(old_text, text)
         self.load_text(text)
         self.scroll_y = min(old_scroll, self.max_scroll_y)
-
-        end = len(text) - tail
-        is_insertion = head + tail == len(old_text) and end > head > 0
-        if is_insertion and text[end - 1] == text[head - 1] == "\n":
-            end -= 1  # A line that was added ends before its line break, not on the line below.
-        self.last_change = self.location_of(end)
+        self.last_change = self.location_of(self.end_of_change(old_text, text))
 
         if not old_text or not self.keeps_cursor:
             self.move_cursor(self.last_change)
@@ -130,6 +125,15 @@ class TextBox(TextArea, inherit_css=False):
         else:
             row, column = old_cursor
             self.move_cursor(self.clamp_visitable((_corresponding_row(row, old_text, text), column)))
+
+    def end_of_change(self, old_text: str, text: str) -> int:
+        """Return the offset in `text` at which the cursor would be after making this change by hand."""
+        head, tail = shared_ends(old_text, text)
+        end = len(text) - tail
+        is_insertion = head + tail == len(old_text) and end > head > 0
+        if is_insertion and text[end - 1] == text[head - 1] == "\n":
+            end -= 1  # A line that was added ends before its line break, not on the line below.
+        return end
 
     def offset_of(self, location: Location) -> int:
         row, column = location
