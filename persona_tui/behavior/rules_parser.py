@@ -13,11 +13,8 @@ from persona_tui.model.errors import PersonaError, error_at
 from persona_tui.model.suggestions import did_you_mean, nearest
 from persona_tui.syntax.yaml_tree import Node, parse, repeated_key
 
-FIRST_VERSION = 1
-VERSION = 2
-"""Version 2 added `keep`. A file needs it only then, so that an older program asks to be upgraded."""
+VERSION = 1
 _KEYS = ("version", "signals", "ignore", "disable", "order", "guidelines", "strip", "keep")
-_READABLE_VERSIONS = (str(FIRST_VERSION), str(VERSION))
 _MAX_QUOTED_NAME_LENGTH = 60
 _MAX_QUOTED_VERSION_LENGTH = 20
 _RULE_NAME_HINT = "use a name that the playground shows, or put a word under `ignore`"
@@ -60,12 +57,12 @@ class _RulesParser:
 
     def _check_version(self, node: Node) -> None:
         version = node.text.strip().removesuffix(".0")
-        if version in _READABLE_VERSIONS or _is_empty(node):
+        if version == str(VERSION) or _is_empty(node):
             return
         is_number = version.isascii() and version.isdigit()
-        if is_number and version.lstrip("0") not in ("", *_READABLE_VERSIONS):
+        if is_number and version.lstrip("0") not in ("", str(VERSION)):
             shown = version[:_MAX_QUOTED_VERSION_LENGTH]
-            problem = f"these rules are version {shown}, and this program reads up to version {VERSION}"
+            problem = f"these rules are version {shown}, and this program reads version {VERSION}"
             raise self._error(node, problem, "upgrade persona-tui")
         raise self._error(node, "this is not a version of the rules", f"write `version: {VERSION}`")
 

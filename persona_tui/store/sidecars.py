@@ -7,7 +7,7 @@ from persona_tui.behavior.file_name import RULES_FILE
 from persona_tui.behavior.kept_phrases import phrase_key
 from persona_tui.behavior.rules import Rules
 from persona_tui.behavior.rules_file import RulesFile
-from persona_tui.behavior.rules_parser import FIRST_VERSION, VERSION, parse_rules
+from persona_tui.behavior.rules_parser import VERSION, parse_rules
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.scenarios.appending import with_scenario
 from persona_tui.scenarios.parsing import parse_scenarios
@@ -80,10 +80,8 @@ def _add_phrase(path: Path, keys: tuple[str, ...], phrase: str, opposite: str = 
         for key in reversed(inner_keys):
             change = {key: change}
         changes: dict[str, Change] = {}
-        if keys == ("keep",):
-            changes[file.spelling("version")[0]] = VERSION
-        elif file.root is None:
-            changes["version"] = FIRST_VERSION
+        if file.root is None:
+            changes["version"] = VERSION
         changes[top_key] = change
         if opposite:
             changes.update(_without_phrase(file, opposite, phrase))

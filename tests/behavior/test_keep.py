@@ -59,12 +59,7 @@ def test_a_bad_value_names_its_place_and_the_fix(text, place, fix):
     assert fix in raised.value.hint
 
 
-@pytest.mark.parametrize("version", ["", "version: 1\n", "version: 2\n"])
-def test_keep_is_read_at_every_version(version):
-    assert parse_rules(f"{version}keep: [Bye]").keep == ("Bye",)
-
-
-def test_teaching_one_list_takes_the_phrase_from_the_other_and_only_keep_raises_the_version(tmp_path):
+def test_teaching_one_list_takes_the_phrase_from_the_other(tmp_path):
     path = tmp_path / "behavior.yaml"
     path.write_text("# ours\nVersion: 1\nstrip:\n  - Arr\n")
     shaper = ResponseShaper(rules=path)
@@ -73,10 +68,10 @@ def test_teaching_one_list_takes_the_phrase_from_the_other_and_only_keep_raises_
 
     add_kept_phrase(path, "stay frosty!")
     add_kept_phrase(path, "Stay frosty")
-    assert path.read_text() == "# ours\nVersion: 2\nstrip:\n  - Arr\nkeep:\n  - stay frosty!\n"
+    assert path.read_text() == "# ours\nVersion: 1\nstrip:\n  - Arr\nkeep:\n  - stay frosty!\n"
     assert shaper.shape_response("Arr! Go. Stay frosty.") == "Go. Stay frosty."
     assert shaper.detect_robotic_patterns("Stay frosty.") == []
 
     add_filler(path, "Stay frosty")
-    assert path.read_text() == "# ours\nVersion: 2\nstrip:\n  - Arr\n  - Stay frosty\n"
+    assert path.read_text() == "# ours\nVersion: 1\nstrip:\n  - Arr\n  - Stay frosty\n"
     assert shaper.shape_response("Go. Stay frosty.") == "Go."

@@ -143,8 +143,8 @@ def test_phrases_stay_text_and_one_counts_as_a_list():
 @pytest.mark.parametrize(
     ("text", "place", "words"),
     [
-        ("novelty: 1\nversion: 3", (2, 10), "upgrade"),
-        ("version: one", (1, 10), "version: 2"),
+        ("novelty: 1\nversion: 2", (2, 10), "upgrade"),
+        ("version: one", (1, 10), "version: 1"),
         ("- a", (1, 1), "key: value"),
         ("signal: {}", (1, 1), "did you mean `signals`"),
         ("signals:\n  mood: {}", (2, 3), "tone, intent, urgency"),

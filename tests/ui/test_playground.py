@@ -174,11 +174,11 @@ async def test_f7_keeps_a_removed_phrase_and_then_removes_it_again(persona):
         await user.paste("Sure! Use ls. **Safe travels!**")
         assert "keep/remove" in user.screen
         await user.press("f7", "enter")
-        assert rules.read_text() == "version: 2\nkeep:\n  - Safe travels\n"
+        assert rules.read_text() == "version: 1\nkeep:\n  - Safe travels\n"
         assert "Safe travels" in user.styled("underline") and user.styled("strike") == ["Sure!"]
         await user.press("f7", "enter")
         assert "**Safe travels!**" in user.styled("strike")
-    assert rules.read_text() == "version: 2\nstrip:\n  - Safe travels\n"
+    assert rules.read_text() == "version: 1\nstrip:\n  - Safe travels\n"
 
 
 async def test_rules_reload_and_a_bad_one_names_its_line(persona):
