@@ -28,10 +28,13 @@ OF_NAMED_TUPLES = {"_replace", "_asdict", "_fields"}
 
 @pytest.mark.parametrize("name", METHODS)
 def test_a_private_method_is_still_there_and_still_called(name):
+    """This reads Textual's source, because the app replaces one of the methods."""
     owner, parameters = METHODS[name]
-    assert hasattr(owner, name), f"Textual's {owner.__name__} no longer has {name}"
-    assert list(inspect.signature(getattr(owner, name)).parameters) == parameters
-    assert f"self.{name}" in inspect.getsource(inspect.getmodule(owner))
+    source = inspect.getsource(owner)
+    methods = {node.name: node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef)}
+    assert name in methods, f"Textual's {owner.__name__} no longer has {name}"
+    assert [argument.arg for argument in methods[name].args.args] == parameters
+    assert f"self.{name}" in source
 
 
 @pytest.mark.parametrize("name", ATTRIBUTES)
