@@ -24,8 +24,9 @@ def test_a_pattern_is_not_compiled_until_it_is_used():
 
 
 def test_every_pattern_of_the_program_compiles():
+    left_out = ("persona_tui.ui.", "persona_tui.__main__", "persona_tui.routing.embedding")
     for module in pkgutil.walk_packages(persona_tui.__path__, "persona_tui."):
-        if not module.name.startswith(("persona_tui.ui.", "persona_tui.__main__")):
+        if not module.name.startswith(left_out):
             importlib.import_module(module.name)
     patterns = [value for value in gc.get_objects() if type(value) is LazyPattern]
     assert len(patterns) > 100

@@ -15,8 +15,11 @@ from tokenizers.pre_tokenizers import Whitespace
 from persona_tui.model.errors import PersonaError
 from persona_tui.routing import semantic
 from persona_tui.routing.candidate import Candidate
-from persona_tui.routing.embedding import Encoder, Similarity
 from persona_tui.routing.matching import THRESHOLD
+
+pytest.importorskip("onnxruntime", reason="it has no wheel for this Python")
+
+from persona_tui.routing.embedding import Encoder, Similarity
 
 
 @pytest.fixture(autouse=True)

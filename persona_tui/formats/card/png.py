@@ -44,9 +44,9 @@ class _CardChunk(NamedTuple):
             raise PersonaError(f"{name} fails its checksum", _DAMAGE_HINT)
         # Hosts accept line breaks, the URL alphabet and missing padding.
         try:
-            digits = self._base64().translate(None, b" \t\r\n\0").rstrip(b"=")
+            digits = self._base64().translate(bytes.maketrans(b"-_", b"+/"), b" \t\r\n\0").rstrip(b"=")
             padding = b"=" * (-len(digits) % 4)
-            return base64.b64decode(digits + padding, altchars=b"-_", validate=True)
+            return base64.b64decode(digits + padding, validate=True)
         except (binascii.Error, zlib.error) as error:
             raise PersonaError(f"{name} is not base64", _DAMAGE_HINT) from error
 

@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
 
 from persona_tui.model.key_data import Data, KeyChange, KeyPath, as_map, items_in_value
 from persona_tui.model.markers import unmasked
 from persona_tui.model.secrets import masked
+from persona_tui.model.sequences import shared_ends
 from persona_tui.model.text import first_few, shortened
 from persona_tui.review.masking.private_values import data_without_private_values
 
@@ -78,7 +78,8 @@ def _one_change(change: KeyChange) -> str:
     new = value_text(change.path, change.new)
     if old and new and max(len(old), len(new)) > _MAX_VALUE_CHARACTERS:
         # Cut off the start that they share, so that the difference is in view.
-        cut = len(commonprefix([old, new])) - _CONTEXT_CHARACTERS  # noqa: RUF071
+        shared_start, _ = shared_ends(old, new)
+        cut = shared_start - _CONTEXT_CHARACTERS
         if cut > 0:
             old = f"…{old[cut:]}"
             new = f"…{new[cut:]}"

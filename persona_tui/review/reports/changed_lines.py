@@ -1,10 +1,9 @@
 """The lines that a change removes and adds, as the short reports list them."""
 
 from collections.abc import Iterator
-from os.path import commonprefix
 from typing import NamedTuple
 
-from persona_tui.model.sequences import differences
+from persona_tui.model.sequences import differences, shared_ends
 from persona_tui.review.diffs.diff import lines_of
 from persona_tui.review.result import FileChange
 
@@ -37,7 +36,8 @@ def around_difference(text: str, other: str, limit: int) -> str:
     """Cut a long text to the part where it starts to differ from `other`."""
     if len(text) <= limit:
         return text
-    start = max(0, len(commonprefix([text, other])) - _CHARACTERS_BEFORE_DIFFERENCE)  # noqa: RUF071
+    shared_start, _ = shared_ends(text, other)
+    start = max(0, shared_start - _CHARACTERS_BEFORE_DIFFERENCE)
     start = min(start, len(text) - limit)
     part = text[start : start + limit]
     if start:
