@@ -10,13 +10,15 @@ from persona_tui.cli.app import require_terminal
 from persona_tui.cli.options import ANY_PATH, json_option
 from persona_tui.cli.output import notice, print_annotation, print_json, print_text
 from persona_tui.cli.progress import showing_progress
-from persona_tui.library.branch import accepted_risks, bases, reviewing
+from persona_tui.library.branch import accepted_risks, bases, reviewing, working_state
 from persona_tui.model.one_pass import one_pass
+from persona_tui.model.text import first_few
 from persona_tui.review.reports import json_report
 from persona_tui.review.reports.github_report import as_annotations
 from persona_tui.review.reports.html_report import as_html
 from persona_tui.review.reports.markdown_report import as_markdown
 from persona_tui.review.reports.review_text import closing_remarks
+from persona_tui.review.reports.safe_text import inert_line
 from persona_tui.review.reports.text_report import as_text
 from persona_tui.review.result import Review
 from persona_tui.store.history.git_command import nearest_existing
@@ -79,10 +81,19 @@ def review(
             print_text(as_html(report))
         else:
             print_text("\n".join(as_text(report)))
+        _warn_if_ci_may_fail(report, reviewed)
     _suggest_a_base(report, reviewed, is_default=start is None and end is None)
     if strict and report.open_count:
         _explain_failure_in_hook(report, message_file)
         sys.exit(1)
+
+
+def _warn_if_ci_may_fail(report: Review, reviewed: Path) -> None:
+    """A boundary that is put back, but not committed, passes here and fails there."""
+    if report.open_count:
+        return
+    if names := working_state.unseen_by_ci(report, reviewed):
+        notice(inert_line(f"Not committed, so not seen by CI: {first_few(names, ', ')}"))
 
 
 def _suggest_a_base(report: Review, reviewed: Path, is_default: bool) -> None:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from persona_tui.library.branch.backups import backup_names
 from persona_tui.library.branch.bases import merge_base, usual_base
 from persona_tui.library.branch.reviewing import review
-from persona_tui.library.branch.working_state import folder_stamp, repository_stamp, uncommitted_paths
+from persona_tui.library.branch.working_state import folder_stamp, repository_stamp, unseen_by_ci
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.one_pass import one_pass
 from persona_tui.model.text import first_few
@@ -189,8 +189,7 @@ def load_progress(target: ReviewTarget) -> ReviewProgress:
         base = default_base
         result = review_since(base)
     progress = ReviewProgress(target, root, result, notes, base or "", lost_base, stamp=stamp)
-    if has_git and not target.end and not result.is_uncommitted:
-        progress.uncommitted = _uncommitted_names(root, target.path, result)
+    progress.uncommitted = unseen_by_ci(result, target.path)
     for change in result.changes:
         progress.is_seen(change)  # Hashes the change now, so that drawing the list need not.
     return progress
@@ -198,18 +197,6 @@ def load_progress(target: ReviewTarget) -> ReviewProgress:
 
 def _stamp(root: Path, has_git: bool) -> Hashable:
     return repository_stamp(root) if has_git else folder_stamp(root)
-
-
-def _uncommitted_names(root: Path, reviewed: Path, result: Review) -> list[str]:
-    """A file that has been put back whole is in the review no more, though the branch still changes it."""
-    listed = {change.name for change in result.changes}
-    unexamined = set(result.unexamined)
-    reviewed = resolved(reviewed)
-    names = []
-    for name in uncommitted_paths(root):
-        if name in listed or (name not in unexamined and (root / name).is_relative_to(reviewed)):
-            names.append(name)
-    return names
 
 
 def known_bases(path: Path) -> dict[str, str]:

@@ -43,6 +43,17 @@ def on_main(path, text):
     git(".", "rebase", "main")
 
 
+@pytest.mark.parametrize("form", FORMS)
+def test_a_pass_that_rests_on_uncommitted_work_says_so(cli, agent, form):
+    commit(agent, LOOSENED, "Loosen")
+    agent.write_text(AGENT)
+    result = cli("review", "--from", "main", "--strict", *form)
+    assert result.code == 0 and "not seen by CI: .claude/agents/a.md" in result.err
+    assert "not seen by CI" not in cli("review", *form).err
+    commit(agent, AGENT, "Put it back")
+    assert "not seen by CI" not in cli("review", "--from", "main", "--strict", *form).err
+
+
 def test_the_printed_command_accepts_once_it_has_a_reason(cli, agent):
     commit(agent, LOOSENED, "Loosen")
     command = re.search("git commit .*", cli("review", "--from", "main").out)[0]
