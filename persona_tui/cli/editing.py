@@ -1,6 +1,8 @@
 """The `edit` command."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import click
 
@@ -14,10 +16,11 @@ from persona_tui.library.edit import Planned, plan, save, without_generated
 from persona_tui.library.edit_targets import files_to_edit
 from persona_tui.library.refusal import NOTHING_WRITTEN, as_sentence
 from persona_tui.model.progress import tracked
-from persona_tui.model.text import counted, listed
+from persona_tui.model.text import counted, first_few, listed
 from persona_tui.review.diffs.patch import unified
 from persona_tui.review.flag import risk_lines
 from persona_tui.store.kept_drafts import drafted_paths
+from persona_tui.store.persona_file import PersonaFile
 from persona_tui.store.save import Saved
 
 
@@ -49,6 +52,8 @@ def edit(
         changes = without_generated(changes)
     if copies:
         changes += _plan_copies(changes, edits)
+    elif any(change.file.format.agent for change in changes):
+        _mention_copies(changes)
     for change in changes:
         _print_remarks(change)
     if dry_run:
@@ -65,6 +70,16 @@ def edit(
         notice(f"{file.path} did not exist, so it was created as {file.format.title}.")
 
 
+def _mention_copies(changes: Sequence[Planned]) -> None:
+    from persona_tui.library.copies import path_in_project
+    from persona_tui.library.copy_edits import copies_left_behind
+
+    if paths := [path_in_project(copy) for copy in copies_left_behind(changes)]:
+        notice(
+            f"Without --copies, these copies for other runtimes stay as they are: {first_few(paths, ', ')}"
+        )
+
+
 def _plan_copies(changes: Sequence[Planned], edits: Edits) -> list[Planned]:
     """Return the changes to the copies, and say what is left alone."""
     from persona_tui.library.copy_edits import own_fields_changed, plan_with_edit
@@ -75,15 +90,24 @@ def _plan_copies(changes: Sequence[Planned], edits: Edits) -> list[Planned]:
     for change in tracked(changes, "Editing copies"):
         copy_edits = plan_with_edit(change, edits, drafted, except_for=seen)
         seen.update(copy_edits.real_paths)
-        copy_changes += copy_edits.planned
+        for planned in copy_edits.planned:
+            file = PersonaFile(_written_like(change.file.path, planned.file.path), planned.file.format)
+            copy_changes.append(replace(planned, file=file))
         for path, reason in (copy_edits.refused | copy_edits.unaffected).items():
-            notice(as_sentence(f"{path}: not changed: {reason}"))
+            notice(as_sentence(f"{_written_like(change.file.path, path)}: not changed: {reason}"))
         own_fields = own_fields_changed(change)
         if copy_edits.real_paths and own_fields:
             notice(f"{change.file.path}: each copy keeps its own {listed(own_fields, 'and')}.")
         elif not copy_edits.real_paths and len(changes) == 1:
             notice(f"{change.file.path} has no copies for other runtimes in its project.")
     return copy_changes
+
+
+def _written_like(given: Path, path: Path) -> Path:
+    """Make a copy's path relative, if the user gave the agent's that way."""
+    if not given.is_absolute() and path.is_relative_to(Path.cwd()):
+        return path.relative_to(Path.cwd())
+    return path
 
 
 def _print_remarks(change: Planned) -> None:

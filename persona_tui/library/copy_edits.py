@@ -9,9 +9,10 @@ from persona_tui.edits.carrying import SHARED_FIELDS, Carried, carried, changed_
 from persona_tui.edits.field_edits import Pairs
 from persona_tui.edits.named_edits import Edits
 from persona_tui.formats.document import Document
-from persona_tui.library.copies import copies_of, project_of
+from persona_tui.library.copies import copies_of, copies_on_disk, project_of
 from persona_tui.library.edit import Planned, plan_file, require_savable
 from persona_tui.library.entry import LibraryEntry
+from persona_tui.library.origin import Origin
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.fields import BOUNDARIES
 from persona_tui.review.diffs.changes import changes_between
@@ -47,6 +48,22 @@ def plan_with_edit(
     """Plan named edits for the copies of the agent that `change` is for. Both collections have real paths."""
     copies = [copy for copy in copies_of(change.file, change.before) if copy.real_path not in except_for]
     return _plan_each(copies, partial(_with_named_edits, change, edits), drafted, edits.force)
+
+
+def copies_left_behind(changes: Collection[Planned]) -> list[LibraryEntry]:
+    """Return the copies that these changes leave as they are, though they change what copies share."""
+    agents = []
+    for change in changes:
+        if not change.is_new and changed_shared_fields(change.before, change.after):
+            agents.append(LibraryEntry(change.file.path, Origin.FOLDER, change.file, change.before))
+    copies = copies_on_disk(agents)
+    edited = {change.file.real_path for change in changes}
+    left_behind = {}
+    for agent in agents:
+        for copy in copies.get(agent.real_path, []):
+            if copy.real_path not in edited:
+                left_behind[copy.real_path] = copy
+    return list(left_behind.values())
 
 
 def own_fields_changed(change: Planned) -> list[str]:

@@ -54,6 +54,21 @@ def test_an_edit_reaches_every_copy_and_leaves_its_keys_wording_and_line_ends(cl
     assert len(revisions(tmp_path / CODEX)) == 2
 
 
+def test_an_edit_names_the_copies_that_it_leaves_behind(cli, tmp_path):
+    project(tmp_path, {CLAUDE: agent(), COPILOT: agent(), CODEX: codex()})
+    assert "--copies" not in cli("edit", CLAUDE, "--set", "model=opus").err
+    assert "--copies" not in cli("edit", ".", "--all", "--dry-run", *ADD).err
+    assert CODEX in cli("edit", ".claude/agents", "--all", "--dry-run", *ADD).err
+    remarks = cli("edit", CLAUDE, COPILOT, *ADD).err
+    assert f"stay as they are: {CODEX}\n" in remarks
+
+
+def test_copies_are_named_from_the_current_folder_like_the_agent(cli, tmp_path):
+    project(tmp_path, {CLAUDE: agent(), CODEX: codex()})
+    assert f"--- {CODEX}\n" in cli("edit", CLAUDE, "--copies", "--dry-run", *ADD).out
+    assert f"\n{CODEX}: revision 2" in cli("edit", CLAUDE, "--copies", *ADD).out
+
+
 def test_a_boundary_that_only_a_copy_lacks_is_added_there(cli, tmp_path):
     read = project(tmp_path, {CLAUDE: agent(), COPILOT: agent(WITHOUT_BOUNDARY)})
     assert cli("edit", CLAUDE, "--copies", "--add", "boundaries=Never push to main.").code == 0
