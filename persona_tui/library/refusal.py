@@ -19,4 +19,4 @@ class RefusedError(PersonaError):
 
 
 def as_sentence(text: str) -> str:
-    return text if text.endswith((".", "?")) else f"{text}."
+    return text if text.endswith((".", "?", '."')) else f"{text}."

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from persona_tui.edits.flag_reversal import can_reverse, with_reversed
 from persona_tui.formats.document import Document
 from persona_tui.library import edit
+from persona_tui.library.refusal import as_sentence
 from persona_tui.library.review_progress import Risk
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.text import quoted
@@ -52,7 +53,7 @@ async def put_back(app: BaseApp, risk: Risk, part_at_cursor: Flag | None) -> boo
     [saved] = await asyncio.to_thread(edit.save, [planned], "restore", f"put back {_named(parts)}")
     if session and session is app.state.current:
         await sync_with_disk(app)
-    app.notify_done(f"Put back {_named(parts)}.", *saved.warnings)
+    app.notify_done(as_sentence(f"Put back {_named(parts)}"), *saved.warnings)
     return True
 
 

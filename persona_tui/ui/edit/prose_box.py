@@ -10,6 +10,7 @@ from textual.geometry import Offset, Region
 from textual.message import Message
 from textual.widgets.text_area import Selection
 
+from persona_tui.library.refusal import as_sentence
 from persona_tui.model.errors import PersonaError
 from persona_tui.model.findings import Finding
 from persona_tui.model.text import quoted
@@ -265,7 +266,7 @@ class ProseBox(FieldBox):
         if isinstance(removed, Section):
             self.notify(f"Removed the section {quoted(removed.title)}. Undo brings it back.")
         elif removed:
-            self.notify(f"Removed {quoted(removed.text)}. Undo brings it back.")
+            self.notify(as_sentence(f"Removed {quoted(removed.text)}") + " Undo brings it back.")
 
     def _selected_span(self) -> Span:
         start, end = sorted(self.selection)
