@@ -12,12 +12,13 @@ RENAMED_ACTION_IDS = {
 """Each former id, with the id that its action has today."""
 
 MERGED_ACTION_IDS = {
+    "app.convert": ("app.export", ""),
     "compare.add_shaping": ("compare.add_column", "c"),
     "edit.next_section": ("edit.next_view", "ctrl+l"),
     "timeline.restore_field": ("timeline.restore", "r"),
     "timeline.revert_change": ("timeline.revert", "u"),
 }
-"""Each id whose action became a part of another, with that other's id and default key."""
+"""Each id whose action became a part of another, with that other's id and default key, if any."""
 
 
 def migrate_keys(keys: Mapping[str, str]) -> dict[str, str]:
@@ -34,7 +35,7 @@ def migrate_keys(keys: Mapping[str, str]) -> dict[str, str]:
         own_keys = _split(migrated.get(action_id, ""))
         is_default_taken = any(default_key in _split(key_names) for key_names in migrated.values())
         if not own_keys and not is_default_taken:
-            own_keys = [default_key]
+            own_keys = _split(default_key)
         all_keys = [*own_keys, *_split(migrated.pop(former_id))]
         migrated[action_id] = ",".join(dict.fromkeys(all_keys))
     return migrated

@@ -587,10 +587,16 @@ ACTIONS = (
         menu=InMenu("r", "Review"),
     ),
     Action(
-        "app", "convert", "", "Export or import", needs=Need.PERSONA_KIND, menu=InMenu("x", "Export, import")
+        "app", "export", "", "Export in another format", needs=Need.PERSONA_KIND, menu=InMenu("x", "Export")
     ),
-    Action("app", "export", "", "Export in another format", needs=Need.PERSONA_KIND),
-    Action("app", "import_file", "", "Import a file into this persona", needs=Need.PERSONA_KIND),
+    Action(
+        "app",
+        "import_file",
+        "",
+        "Import a file into this persona",
+        needs=Need.PERSONA_KIND,
+        menu=InMenu("I", "Import"),
+    ),
     Action("app", "next_screen", "", "Go to the next screen", needs=Need.NOTHING),
     Action("app", "next_pane", "tab", "Focus the next field or pane", needs=Need.NOTHING, off_in="prose"),
     Action(

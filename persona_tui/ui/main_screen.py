@@ -315,11 +315,6 @@ class MainScreen(Screen[None]):
 
         self.app.start_flow(save_with_note, self.app)
 
-    def action_convert(self) -> None:
-        from persona_tui.ui.flows.converting import export_or_import
-
-        self.app.start_flow(export_or_import, self.app)
-
     def action_export(self) -> None:
         from persona_tui.ui.flows.converting import export
 

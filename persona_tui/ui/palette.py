@@ -1,5 +1,6 @@
 """The palettes in which the user searches for an action or a theme."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -115,7 +116,7 @@ def action_palette(
             matcher = self.matcher(query)
             for action in actions:
                 title = _title(action)
-                score = matcher.match(title)
+                score = matcher.match(title) if _has_words(title, query) else 0
                 if not score:
                     continue
                 if action.screen in (screen, None) and not reasons[action]:
@@ -124,6 +125,18 @@ def action_palette(
                 yield Hit(score, line, partial(run, action.id), title)
 
     return Palette([ActionProvider], placeholder="Search the actions…")
+
+
+def _has_words(title: str, query: str) -> bool:
+    """Whether each word of the query is in one word of the title, perhaps with letters left out.
+
+    Textual's matcher alone finds almost any short word in the letters of a long title.
+    """
+    for word in query.split():
+        within_one_word = r"\S*?".join(re.escape(letter) for letter in word)
+        if not re.search(within_one_word, title, re.IGNORECASE):
+            return False
+    return True
 
 
 def _title(action: Action) -> str:

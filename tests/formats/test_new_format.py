@@ -59,7 +59,7 @@ async def test_the_app_lists_edits_and_exports_it(tmp_path):
         await user.until("Name")
         await user.press("x", "ctrl+s")
         await user.until("Saved r2")
-        await user.press("ctrl+n", "x", "enter")
+        await user.press("ctrl+n", "x")
         await user.until("Toy")
         await user.click("Toy")
         await user.until("dotx.toy")

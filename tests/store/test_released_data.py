@@ -113,7 +113,7 @@ def test_drafts(path, field, value):
 def test_settings_and_recent_files(root):
     settings = load_settings()
     assert (settings.theme, settings.budget, settings.chat["model"]) == ("nord", 9000, "small")
-    assert settings.keys == {"app.save": "ctrl+w", "app.convert": "f11,ctrl+b"}
+    assert settings.keys == {"app.save": "ctrl+w", "app.export": "f11,ctrl+b"}
     assert recent_paths() == [root / ADA / "persona.yaml", root / "work/wren/SOUL.md"]
 
 

@@ -24,9 +24,9 @@ async def test_export_and_import_say_what_the_file_gains(tmp_path, monkeypatch):
     source = write(tmp_path, {".claude/agents/a.md": agent("tools: Read, Bash")})
     write(tmp_path, {".github/agents/a.agent.md": agent("tools: [read, web]")})
     async with opened(source, (120, 40)) as user:
-        await user.press("ctrl+n", "x", "enter")
+        await user.press("ctrl+n", "x")
         await user.click(" Copilot  ")
         await user.press("enter")
         assert "it gains shell (execute)" in user.dialog
-        await user.press("escape", "ctrl+n", "x", "down", "enter", *".github/agents/a.agent.md", "enter")
+        await user.press("escape", "ctrl+n", "I", *".github/agents/a.agent.md", "enter")
         assert "it gains web (WebFetch, WebSearch)" in user.dialog

@@ -44,7 +44,7 @@ async def go_to_prose(user):
 
 
 async def export(user, target, *keys):
-    await user.press("ctrl+n", "x", "enter")
+    await user.press("ctrl+n", "x")
     await user.click(f" {target}  ")
     await user.press(*keys)
 
@@ -150,10 +150,10 @@ async def test_import_is_a_revision_and_refuses_what_is_no_persona(persona, tmp_
     write(tmp_path, {**FILES["card"], "package.json": '{"name": "left-pad"}'})
     async with opened(persona, (80, 24)) as user:
         for name, expected in {"package.json": "not a persona", "absent.md": "no such file"}.items():
-            await user.press("ctrl+n", "x", "down", "enter", *name, "enter")
+            await user.press("ctrl+n", "I", *name, "enter")
             assert expected in user.dialog and name in user.dialog
             await user.press("escape")
-        await user.press("ctrl+n", "x", "down", "enter", *"scout.json", "enter")
+        await user.press("ctrl+n", "I", *"scout.json", "enter")
         assert "+ name: Zoë" in user.dialog and persona.read_text() == ADA
         await user.press("y")
         assert user.values["name"] == "Zoë" and WORDS in user.values[PROSE]

@@ -84,6 +84,7 @@ async def test_a_key_stored_under_a_former_id_works_with_no_notice(persona):
 @pytest.mark.parametrize(
     ("stored", "expected"),
     [
+        ({"app.convert": "f11", "app.export": "f12"}, {"app.export": "f12,f11"}),
         ({"edit.next_section": "f11"}, {"edit.next_view": "ctrl+l,f11"}),
         ({"timeline.restore_field": "O", "timeline.restore": "R"}, {"timeline.restore": "R,O"}),
         ({"compare.add_shaping": "y"}, {"compare.add_column": "c,y"}),
@@ -141,6 +142,14 @@ async def test_help_and_the_palette_start_with_this_screen_and_say_what_is_unava
         assert "no other revision yet" in user.screen
         await user.press("enter")
         assert "no other revision yet" in user.notification
+
+
+async def test_the_palette_finds_no_word_in_letters_from_several_words(persona):
+    async with opened(persona) as user:
+        await user.press("ctrl+p", *"imprt")
+        assert "Import a file" in user.screen and "Timeline:" not in user.screen
+        await user.press("escape", "ctrl+p", *"copies")
+        assert "Clear the cache of kept replies" not in user.screen
 
 
 def test_keys_can_be_swapped_and_the_defaults_do_not_clash():

@@ -126,7 +126,7 @@ class ComparePane(Pane):
 
     def _why_not_draft(self, column: Column) -> str:
         if column.is_other_persona:
-            return f"{column.name} is another persona; {self.app.keymap.label('app.convert')} imports one"
+            return f"{column.name} is another persona; {self.app.keymap.label('app.import_file')} imports one"
         if column.has_text_of(self.session.draft.document):
             return "this is the draft already"
         return ""

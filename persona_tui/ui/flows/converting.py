@@ -20,15 +20,6 @@ from persona_tui.ui.flows.saving import confirm_secrets
 from persona_tui.ui.widgets.dialogs import LabelledItem, Option, Question, TextQuestion, labelled_menu
 
 
-async def export_or_import(app: BaseApp) -> None:
-    items = [
-        LabelledItem("Export…", "write this persona in another format", export),
-        LabelledItem("Import…", "bring a file into this one", import_file),
-    ]
-    if flow := await app.ask(labelled_menu("Export or import", items)):
-        await flow(app)
-
-
 async def export(app: BaseApp) -> None:
     source = app.session.file
     document = app.session.draft.document
