@@ -23,6 +23,12 @@ DIALOGS = {
 }
 
 
+@pytest.fixture(autouse=True)
+def _outside_the_checkout(tmp_path, monkeypatch):
+    """A burst can run a dialog to its end, and export or create a file in the current folder."""
+    monkeypatch.chdir(tmp_path)
+
+
 @pytest.mark.parametrize("action", ["app.palette", "app.theme"])
 async def test_a_palette_closes_once(persona, action):
     async with opened(persona, SMALL) as user:
