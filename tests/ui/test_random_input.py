@@ -27,7 +27,7 @@ from tests.ui.random_input import SIZES, RandomInput
 
 SEEDS = range(int(os.environ.get("MONKEYS", 1)))
 UNSAVED = "\n# typed first, and never to be lost\n"
-LISTS = "## Steps\n\n1. Pull.\n   - Never force it.\n   - Look first.\n2. Test.\n\n- Ask before you ship.\n"
+LISTS = "1. Fetch and pull.\n   - Never force it.\n   - Look first.\n2. Test.\n\n- Ask, and then ship.\n"
 AGENT = ".claude/agents/helper.md"
 # The keys that lead to each place, and those to press most often there.
 PLACES = {
@@ -38,8 +38,8 @@ PLACES = {
     "edit": (["ctrl+n", "e"], ["ctrl+l", "tab", "ctrl+s", "f8"]),
     "chat": (["ctrl+n", "e", "ctrl+n", "m", "h", "enter"], ["ctrl+t", "tab"]),
     "timeline": (["ctrl+n", "t"], ["down"]),
-    "restore": (["ctrl+n", "t", "down", "down", "r"], ["r", "u", "down", "enter", "y"]),
-    "revert": (["ctrl+n", "t", "down", "u"], ["r", "u", "n", "enter", "y"]),
+    "restore": (["ctrl+n", "t", "home", "down", "down", "r"], ["r", "u", "down", "enter", "y"]),
+    "revert": (["ctrl+n", "t", "home", "down", "u"], ["r", "u", "n", "enter", "y"]),
     "preview": (["ctrl+n", "v"], []),
     "playground": (["ctrl+n", "p", "ctrl+d"], ["tab", "f7"]),
     "presenter's view": (["ctrl+n", "p", "ctrl+n", "z"], ["ctrl+d", "tab"]),
