@@ -1,14 +1,15 @@
-"""Changes that an agent has asked for, and only a person applies."""
+"""Changes that an agent has asked for, and only a person applies.
+
+The app looks for proposals at every start, so editing and saving are imported only where they are used.
+"""
 
 import json
 import os
 import time
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from persona_tui.edits.named_edits import Edits
-from persona_tui.edits.result_checks import require_loadable
 from persona_tui.formats.document import Document
-from persona_tui.library.edit import plan_file
 from persona_tui.library.refusal import RefusedError
 from persona_tui.model.errors import PersonaError, located
 from persona_tui.model.secrets import masked
@@ -21,7 +22,10 @@ from persona_tui.store.history.audit import AuditLog
 from persona_tui.store.history.blobs import read_blob
 from persona_tui.store.history.revisions import History, existing_history, storable
 from persona_tui.store.persona_file import PersonaFile
-from persona_tui.store.save import Change, Saved
+
+if TYPE_CHECKING:
+    from persona_tui.edits.named_edits import Edits
+    from persona_tui.store.save import Saved
 
 PENDING = "pending"
 STALE = "stale"
@@ -56,8 +60,10 @@ class Proposal:
             raise PersonaError(f"proposal {self.id} is {self.status} already", "`proposals` lists the others")
 
 
-def propose(file: PersonaFile, why: str, edits: Edits) -> str:
+def propose(file: PersonaFile, why: str, edits: "Edits") -> str:
     """Record a proposed change, leaving the persona untouched, and return its id."""
+    from persona_tui.store.save import Change
+
     if not why.strip():
         raise PersonaError("a proposal needs a reason", "give one with --why")
     with file.history() as history:
@@ -85,7 +91,9 @@ def propose(file: PersonaFile, why: str, edits: Edits) -> str:
     return proposal_id
 
 
-def _edited(file: PersonaFile, base: Document, edits: Edits) -> Document:
+def _edited(file: PersonaFile, base: Document, edits: "Edits") -> Document:
+    from persona_tui.library.edit import plan_file
+
     try:
         planned = plan_file(file, base, edits)
     except PersonaError as error:
@@ -155,6 +163,8 @@ def find_proposal(file: PersonaFile, history: History, proposal_id: str) -> Prop
 
 def require_applicable(file: PersonaFile, proposal: Proposal) -> None:
     """Check it again, as it may have been filed by an earlier release."""
+    from persona_tui.edits.result_checks import require_loadable
+
     try:
         with located(file.path):
             require_loadable(proposal.base, proposal.result)
@@ -162,8 +172,10 @@ def require_applicable(file: PersonaFile, proposal: Proposal) -> None:
         raise RefusedError([error]) from error
 
 
-def apply(file: PersonaFile, reviewed: Proposal, typed: str) -> Saved:
+def apply(file: PersonaFile, reviewed: Proposal, typed: str) -> "Saved":
     """Save a proposal's result. The person confirms by typing the persona's slug, which is `typed`."""
+    from persona_tui.store.save import Change
+
     slug = file.slug(reviewed.base.values)
     if typed.strip() != slug:
         raise PersonaError(

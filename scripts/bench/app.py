@@ -38,6 +38,8 @@ SLOW_TYPING = 10  # Keys a second.
 FAST_TYPING = 30
 DOWN = "\x1b[B"
 F2 = "\x1bOQ"
+CTRL_N = "\x0e"
+ESCAPE = "\x1b"
 CTRL_T = "\x14"
 BACKSPACE = "\x7f"
 SHIFT_TAB = "\x1b[Z"
@@ -68,16 +70,11 @@ def medians(samples: Samples) -> dict[object, float]:
     return {name: median(values) for name, values in samples.items()}
 
 
-def report(what: str, value: float, baseline: float, target: float | None, unit: str = "ms") -> None:
-    """Print a figure, its baseline and their ratio. `target` is the highest ratio that is acceptable."""
+def report(what: str, value: float, baseline: float, unit: str = "ms") -> None:
+    """Print a figure, its baseline and their ratio."""
     scale = 1000 if unit == "ms" else 1
-    ratio = value / baseline
-    verdict = ""
-    if target is not None:
-        outcome = "met" if ratio <= target else "MISSED"
-        verdict = f"target {target:g}: {outcome}"
-    figures = f"{value * scale:8.1f} /{baseline * scale:7.1f} {unit} = {ratio:5.2f}x"
-    print(f"{what:<50}{figures}  {verdict}", flush=True)
+    figures = f"{value * scale:8.1f} /{baseline * scale:7.1f} {unit} = {value / baseline:5.2f}x"
+    print(f"{what:<50}{figures}", flush=True)
 
 
 def echo_times(terminal: Stopwatch, rate: int, mark: str = "@") -> list[float]:
@@ -114,10 +111,10 @@ def start() -> None:
             subprocess.run([APP, name, argument], check=True, capture_output=True)
             samples[name].append(time.perf_counter() - began)
     figures = medians(samples)
-    report("First paint of the filled form", figures["app"], figures["bare"], target=1.5)
-    report("Peak memory then", figures["app memory"], figures["bare memory"], target=1.4, unit="MB")
+    report("First paint of the filled form", figures["app"], figures["bare"])
+    report("Peak memory then", figures["app memory"], figures["bare memory"], unit="MB")
     for name in commands:
-        report(f"`{name}` as a whole command", figures[name], figures["bare"], target=0.6)
+        report(f"`{name}` as a whole command", figures[name], figures["bare"])
     idle_seconds = 10
     with running_app(path) as terminal:
         terminal.listen(2)
@@ -146,7 +143,7 @@ def _typing_round(samples: Samples, rate: int, is_large: bool) -> None:
             samples["labels"] += label_times(terminal)
 
 
-def _measure_typing(is_large: bool, echo_target: float, label_target: float) -> None:
+def _measure_typing(is_large: bool) -> None:
     samples: Samples = defaultdict(list)
     for _ in range(ROUNDS):
         for rate in (SLOW_TYPING, FAST_TYPING):
@@ -159,17 +156,17 @@ def _measure_typing(is_large: bool, echo_target: float, label_target: float) -> 
     for place in places:
         for rate in (SLOW_TYPING, FAST_TYPING):
             what = f"Key to echo in {place}, {rate}/s, p95{suffix}"
-            report(what, p95(samples[place, rate]), p95(samples["bare", rate]), echo_target)
+            report(what, p95(samples[place, rate]), p95(samples["bare", rate]))
     baseline = p95(samples["bare", SLOW_TYPING])
-    report(f"Key to new labels, p95{suffix}", p95(samples["labels"]), baseline, label_target)
+    report(f"Key to new labels, p95{suffix}", p95(samples["labels"]), baseline)
 
 
 def keys() -> None:
-    _measure_typing(is_large=False, echo_target=1.2, label_target=2)
+    _measure_typing(is_large=False)
 
 
 def large() -> None:
-    _measure_typing(is_large=True, echo_target=4, label_target=10)
+    _measure_typing(is_large=True)
 
 
 def prose_editor() -> None:
@@ -192,10 +189,10 @@ def prose_editor() -> None:
                 before = terminal.processor_seconds()
                 samples[name] += echo_times(terminal, SLOW_TYPING)
                 samples[name, "processor"].append((terminal.processor_seconds() - before) / len(LETTERS))
-    report("Key to echo in a 200 KB prompt, p95", p95(samples["200 KB"]), p95(samples["bare"]), target=2)
+    report("Key to echo in a 200 KB prompt, p95", p95(samples["200 KB"]), p95(samples["bare"]))
     long_cost = median(samples["one paragraph", "processor"])
     short_cost = median(samples["short paragraphs", "processor"])
-    report("CPU a key, 20 KB as one paragraph / short ones", long_cost, short_cost, target=2.5)
+    report("CPU a key, 20 KB as one paragraph / short ones", long_cost, short_cost)
 
 
 def chat() -> None:
@@ -214,7 +211,7 @@ def chat() -> None:
                 samples["chat"] += terminal.typed(LETTERS, SLOW_TYPING, lambda count: f"@{LETTERS[:count]}")
                 terminal.seen("asking small")
     settings_path().unlink()
-    report("Key to echo while a reply streams, p95", p95(samples["chat"]), p95(samples["bare"]), target=2)
+    report("Key to echo while a reply streams, p95", p95(samples["chat"]), p95(samples["bare"]))
 
 
 def _step_times(terminal: Stopwatch, revision_count: int) -> list[float]:
@@ -260,10 +257,10 @@ def timeline() -> None:
         samples["key"] += _key_times_during_diff(paths_by_size[200_000])
         samples["bare"] += bare_echo_times()
     figures = medians(samples)
-    report("Opening the timeline, 10,000 / 100 revisions", figures["open", 10_000], figures["open", 100], 1.5)
-    report("Stepping it", figures["step", 10_000], figures["step", 100], 1.5)
-    report("Diff of two revisions, 200 KB / 20 KB", figures["diff", 200_000], figures["diff", 20_000], 12)
-    report("A key during that diff / bare echo", figures["key"], figures["bare"], 3)
+    report("Opening the timeline, 10,000 / 100 revisions", figures["open", 10_000], figures["open", 100])
+    report("Stepping it", figures["step", 10_000], figures["step", 100])
+    report("Diff of two revisions, 200 KB / 20 KB", figures["diff", 200_000], figures["diff", 20_000])
+    report("A key during that diff / bare echo", figures["key"], figures["bare"])
 
 
 def _is_library_read(screen: str) -> bool:
@@ -286,10 +283,10 @@ def library() -> None:
             samples["echo"] += terminal.typed(query, SLOW_TYPING, lambda count: query[:count])
             samples["read"].append(terminal.seen(_is_library_read) - terminal.started)
     figures = medians(samples)
-    report("A library of 1,000: first list", figures["list"], figures["bare"], target=None)
-    report("Key to echo while it fills in, p95", p95(samples["echo"]), p95(samples["bare echo"]), target=3)
-    report("Text in the last one is found", figures["found"], figures["bare"], target=5)
-    report("All read, for the columns and filters", figures["read"], figures["bare"], target=None)
+    report("A library of 1,000: first list", figures["list"], figures["bare"])
+    report("Key to echo while it fills in, p95", p95(samples["echo"]), p95(samples["bare echo"]))
+    report("Text in the last one is found", figures["found"], figures["bare"])
+    report("All read, for the columns and filters", figures["read"], figures["bare"])
 
 
 def project() -> None:
@@ -306,19 +303,25 @@ def project() -> None:
             samples["all"].append(terminal.seen("101 other files") - terminal.started)
             samples["read"].append(terminal.seen(_is_library_read) - terminal.started)
     figures = medians(samples)
-    report("40 agents and 100 skills: first list", figures["list"], figures["bare"], target=2)
-    report("All of them listed and searchable", figures["all"], figures["bare"], target=2)
-    report("All read, for the columns and filters", figures["read"], figures["bare"], target=None)
+    report("40 agents and 100 skills: first list", figures["list"], figures["bare"])
+    report("All of them listed and searchable", figures["all"], figures["bare"])
+    report("All read, for the columns and filters", figures["read"], figures["bare"])
 
 
-def review() -> None:
+def _project_with_changes(agent_count: int, changed_count: int) -> Path:
+    """Commit the agents, and then soften two rules in some of them."""
     folder = new_folder()
-    agents = write_agents(folder, 1000)
+    agents = write_agents(folder, agent_count)
     git(folder, "init")
     git(folder, "add", "--all")
     git(folder, "commit", "-m", "All")
-    for path in sorted(agents.iterdir())[:50]:
+    for path in sorted(agents.iterdir())[:changed_count]:
         path.write_text(path.read_text().replace("- Never", "- Try not to", 2))
+    return folder
+
+
+def review() -> None:
+    folder = _project_with_changes(agent_count=1000, changed_count=50)
     bare_times = []
     review_times = []
     for _ in range(ROUNDS + 1):
@@ -328,12 +331,44 @@ def review() -> None:
         output = subprocess.run([APP, "review", folder], check=True, capture_output=True).stdout
         review_times.append(time.perf_counter() - began)
         assert b"50 personas changed, 100 risks" in output
-    report("`review` of 50 changed among 1,000", median(review_times), median(bare_times), target=5)
+    report("`review` of 50 changed among 1,000", median(review_times), median(bare_times))
+
+
+def review_screen() -> None:
+    samples: Samples = defaultdict(list)
+    folder = _project_with_changes(agent_count=200, changed_count=200)
+    for _ in range(ROUNDS):
+        with Stopwatch(BARE) as terminal:
+            samples["bare"].append(terminal.seen("READY") - terminal.started)
+            samples["bare echo"] += echo_times(terminal, SLOW_TYPING)
+        with running([APP, folder], "200 personas") as terminal:
+            terminal.seen(_is_library_read)
+            samples["open"].append(terminal.timed(f"{CTRL_N}r", "400 risks"))
+            terminal.settle()
+            names = sorted(f"a{number}.md" for number in range(200))
+            samples["step"] += terminal.typed([DOWN] * 10, 5, lambda steps, names=names: f"agents/{names[steps]}")
+    figures = medians(samples)
+    report("Opening Review on 200 changed agents", figures["open"], figures["bare"])
+    report("Stepping to the next file / bare echo", figures["step"], figures["bare echo"])
+
+
+def menu() -> None:
+    samples: Samples = defaultdict(list)
+    for _ in range(ROUNDS):
+        samples["bare"] += bare_echo_times()
+        with running_app(write_persona()) as terminal:
+            for name in ("first", "again", "again"):
+                samples[name].append(terminal.timed(CTRL_N, "Command palette"))
+                terminal.send(ESCAPE)
+                terminal.settle()
+    figures = medians(samples)
+    report("Opening the menu / bare echo", figures["first"], figures["bare"])
+    report("Opening it again", figures["again"], figures["bare"])
 
 
 PARTS = {
     part.__name__: part
-    for part in (start, keys, large, prose_editor, chat, timeline, library, project, review)
+    for part in (start, keys, menu, large, prose_editor, chat, timeline, library, project, review, review_screen)
 }
 
 

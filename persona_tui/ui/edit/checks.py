@@ -43,11 +43,12 @@ class BackgroundChecks:
         budget = self._pane.state.settings.budget
 
         def check() -> _Problems:
+            findings = find_problems(file, draft, budget)
+            if not draft.dirty:
+                return _Problems(findings, [], [])
             from persona_tui.edits.dropped_instructions import dropped_instructions
 
-            return _Problems(
-                find_problems(file, draft, budget), find_risks(draft), dropped_instructions(draft)
-            )
+            return _Problems(findings, find_risks(draft), dropped_instructions(draft))
 
         compute_in_thread(self._pane, "findings", check, self._keep_problems, debounce=True)
 

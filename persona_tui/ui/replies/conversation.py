@@ -3,7 +3,6 @@
 import asyncio
 from dataclasses import replace
 
-from persona_tui.behavior.reasoning import split_reasoning
 from persona_tui.model.errors import PersonaError
 from persona_tui.render.conversation import Conversation
 from persona_tui.store.conversations import (
@@ -67,6 +66,8 @@ def forget_variant_replies(session: Session) -> None:
 
 
 def _with_reply(conversation: Conversation, reply: TurnReply) -> Conversation:
+    from persona_tui.behavior.reasoning import split_reasoning  # It loads the Markdown parser.
+
     # Neither reasoning nor a written example is ever sent to the model as its own earlier reply.
     answer = "" if reply.is_example else split_reasoning(reply.text)[1]
     return replace(conversation, replies={**conversation.replies, reply.messages: answer})
