@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from persona_tui.formats.document import Document
 from persona_tui.library.check import FileFinding, is_ignored
-from persona_tui.library.copies import copies_of, copies_on_disk, path_in_project
+from persona_tui.library.copies import copies_on_disk, path_in_project
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.model.fields import PROSE, TOOLSET
 from persona_tui.model.findings import Finding
@@ -27,9 +27,10 @@ def check_copies(entries: Sequence[LibraryEntry]) -> Iterator[FileFinding]:
                 yield FileFinding(entry.path, finding)
 
 
-def findings_against_copies(file: PersonaReader, document: Document) -> list[Finding]:
+def findings_against_copies(
+    file: PersonaReader, document: Document, copies: Sequence[LibraryEntry]
+) -> list[Finding]:
     """Compare one agent, which may be a draft, with its saved copies, unless its project ignores the rule."""
-    copies = [] if document.error else copies_of(file, document)
     if not copies or is_ignored(LintRule.COPIES_DIFFER, file.path):
         return []
     return list(copy_findings(document, copies))

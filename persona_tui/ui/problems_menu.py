@@ -20,6 +20,7 @@ async def list_problems(app: BaseApp) -> None:
     """List the notices, and what `check` would find in the draft. Then fix or go to the chosen one."""
     from persona_tui.library.check import check_persona
     from persona_tui.library.check_copies import findings_against_copies
+    from persona_tui.library.copies import copies_of
     from persona_tui.ui.widgets.dialogs import Menu, MenuItem
 
     session = app.session
@@ -31,7 +32,8 @@ async def list_problems(app: BaseApp) -> None:
         text = Cell(notice.text, (), "warning", [("⚠ ", "")])
         cells = [text, _fix_cell(notice.fix_label or "Dismiss")]
         items.append(MenuItem(cells, notice.fix or partial(_dismiss, app, name)))
-    copy_findings = await asyncio.to_thread(findings_against_copies, session.file, document)
+    copies = [] if document.error else await asyncio.to_thread(copies_of, session.file, document)
+    copy_findings = await asyncio.to_thread(findings_against_copies, session.file, document, copies)
     for finding in [*report.in_document, *copy_findings][:_MAX_LISTED]:
         label = finding.fix.label if finding.fix else "Go there"
         cells = [finding_cell(finding), _fix_cell(label)]

@@ -12,10 +12,11 @@ from textual.message import Message
 from textual.widget import Widget
 
 from persona_tui.formats.document import Document
-from persona_tui.library.copies import Copies
+from persona_tui.library.copies import Copies, copies_on_disk
 from persona_tui.library.entry import LibraryEntry
 from persona_tui.library.origin import Origin
 from persona_tui.model.findings import Finding
+from persona_tui.model.one_pass import one_pass
 from persona_tui.model.prompt import estimated_tokens
 from persona_tui.render.prompt import own_request
 from persona_tui.store.reader import PersonaReader
@@ -46,13 +47,20 @@ class Measurement(NamedTuple):
 
     @classmethod
     def of(
-        cls, file: PersonaReader, document: Document, budget: int | None, copy_signatures: Sequence[object]
+        cls,
+        file: PersonaReader,
+        document: Document,
+        budget: int | None,
+        copies: Sequence[LibraryEntry],
+        copy_signatures: Sequence[object],
     ) -> "Measurement":
         # These are slow to import, and the list need not wait.
         from persona_tui.library.check import check_persona
         from persona_tui.library.check_copies import findings_against_copies
 
-        findings = check_persona(file, document, budget).in_document + findings_against_copies(file, document)
+        findings = check_persona(file, document, budget).in_document + findings_against_copies(
+            file, document, copies
+        )
         return cls(document, estimated_tokens(own_request(document).own_text), findings, copy_signatures)
 
 
@@ -71,7 +79,7 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
         self._columns: ColumnTexts = {}
         self._full_widths = {Column.NAME: _MAX_WIDTHS[Column.NAME]}
         self._measurements: dict[Path, Measurement] = {}
-        self._unmeasured: dict[Path, tuple[PersonaReader, Document]] = {}
+        self._unmeasured: dict[Path, LibraryEntry] = {}
 
     @property
     def selected(self) -> LibraryEntry | None:
@@ -179,7 +187,7 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
         if entry.file and entry.document:
             if not self._unmeasured:
                 start_worker(self, "measure", self._measure_rows)
-            self._unmeasured[entry.path] = (entry.file, entry.document)
+            self._unmeasured[entry.path] = entry
         return None
 
     def _copy_signatures(self, real_path: Path) -> list[object]:
@@ -189,18 +197,29 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
         await asyncio.sleep(DEBOUNCE_SECONDS)
         has_measured = False
         while self._unmeasured:
-            path = next(iter(self._unmeasured))  # The one that has waited longest.
-            if self._is_in_view(path):
-                file, document = self._unmeasured[path]
-                budget = self.app.state.settings.budget
-                signatures = self._copy_signatures(file.real_path)
-                measurement = await asyncio.to_thread(Measurement.of, file, document, budget, signatures)
-                self._measurements[path] = measurement
+            waiting = dict(self._unmeasured)
+            in_view = [entry for path, entry in waiting.items() if self._is_in_view(path)]
+            if in_view:
+                await self._measure_together(in_view)
                 has_measured = True
-            del self._unmeasured[path]
+            for path in waiting:
+                del self._unmeasured[path]
         if has_measured:
             self.repaint()
             self.post_message(self.Highlighted())
+
+    async def _measure_together(self, entries: list[LibraryEntry]) -> None:
+        """Finding copies reads every agent of the project, so it is done once for all of these."""
+        budget = self.app.state.settings.budget
+        signatures = {entry.path: self._copy_signatures(entry.real_path) for entry in entries}
+        with one_pass():
+            copies = await asyncio.to_thread(copies_on_disk, entries)
+        for entry in entries:
+            if entry.file and entry.document and self._is_in_view(entry.path):
+                its_copies = copies.get(entry.real_path, [])
+                self._measurements[entry.path] = await asyncio.to_thread(
+                    Measurement.of, entry.file, entry.document, budget, its_copies, signatures[entry.path]
+                )
 
     def _is_in_view(self, path: Path) -> bool:
         if self.selected and self.selected.path == path:
