@@ -108,12 +108,14 @@ def _require_extra() -> None:
 
 def _cached_folder() -> Path | None:
     """Return the model's current snapshot in the Hugging Face cache, if it is complete."""
-    from huggingface_hub import try_to_load_from_cache
+    # The hub's own look-up would import its HTTP client, which takes 120 ms and 13 MB.
+    from huggingface_hub.constants import HF_HUB_CACHE
 
-    with suppress(OSError):
-        tokenizer = try_to_load_from_cache(MODEL, _TOKENIZER)
-        if isinstance(tokenizer, str) and _model_files(Path(tokenizer).parent):
-            return Path(tokenizer).parent
+    repository = Path(HF_HUB_CACHE, "models--" + MODEL.replace("/", "--"))
+    with suppress(OSError, ValueError):
+        snapshot = repository / "snapshots" / (repository / "refs/main").read_text(encoding="ascii")
+        if _model_files(snapshot):
+            return snapshot
     return None
 
 
