@@ -34,6 +34,23 @@ class RevisionChange(NamedTuple):
     subject: str
 
 
+class _MaskedRevisions(Sequence[Revision]):
+    """Older releases stored keys in notes. Each is masked when first read, as thousands take long."""
+
+    def __init__(self, stored: Sequence[Revision]) -> None:
+        self._stored = stored
+        self._masked: dict[int, Revision] = {}
+
+    def __len__(self) -> int:
+        return len(self._stored)
+
+    def __getitem__(self, index: int) -> Revision:  # type: ignore[override]  # It takes no slice.
+        if index not in self._masked:
+            revision = self._stored[index]
+            self._masked[index] = revision._replace(note=masked(revision.note))
+        return self._masked[index]
+
+
 class Timeline:
     """The methods take and return indexes into `revisions`, not revision numbers."""
 
@@ -56,7 +73,7 @@ class Timeline:
         if history is None:
             return
         self.git_problem = history.git_problem
-        self.revisions = [_with_masked_note(revision) for revision in history.revisions()]
+        self.revisions = _MaskedRevisions(history.revisions())
         self.names = {number: masked(name) for name, number in history.names().items()}
         if history.can_follow_git:
             with suppress(PersonaError):  # Opening the history has reported what is wrong with git.
@@ -270,12 +287,6 @@ def _subject(revision: Revision, parent: Document | None, document: Document) ->
     if parent is not None:
         subject += f": {describe(parent, document)}"
     return subject
-
-
-def _with_masked_note(revision: Revision) -> Revision:
-    """Older releases stored keys in notes."""
-    note = masked(revision.note)
-    return revision if note == revision.note else revision._replace(note=note)
 
 
 def _is_among(flag: Flag, flags: Sequence[Flag]) -> bool:
