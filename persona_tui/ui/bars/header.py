@@ -1,5 +1,7 @@
 """The top line: the persona's name and status, the tabs, and the file's name."""
 
+from pathlib import Path
+
 from textual.content import Content
 from textual.widget import Widget
 
@@ -25,6 +27,7 @@ class Header(Widget):
         self._persona_name = ""
         self._status = Content()
         self._path = ""
+        self._full_path: Path | None = None
         self._tabs: list[ScreenId] = []
         self._current: ScreenId | None = None
 
@@ -37,7 +40,9 @@ class Header(Widget):
                 self._tabs.append(screen)
             self._persona_name = self._name_of(session)
             self._status = _status_of(session)
-            self._path = _short_path_of(session)
+            if session.file.path != self._full_path:  # This runs at each key, and shortening asks the disk.
+                self._full_path = session.file.path
+                self._path = _short_path_of(session)
         else:
             self._tabs = [screen]
             self._persona_name = state.folder.name if state.folder else ""
