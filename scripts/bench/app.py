@@ -346,7 +346,9 @@ def review_screen() -> None:
             samples["open"].append(terminal.timed(f"{CTRL_N}r", "400 risks"))
             terminal.settle()
             names = sorted(f"a{number}.md" for number in range(200))
-            samples["step"] += terminal.typed([DOWN] * 10, 5, lambda steps, names=names: f"agents/{names[steps]}")
+            samples["step"] += terminal.typed(
+                [DOWN] * 10, 5, lambda steps, names=names: f"agents/{names[steps]}"
+            )
     figures = medians(samples)
     report("Opening Review on 200 changed agents", figures["open"], figures["bare"])
     report("Stepping to the next file / bare echo", figures["step"], figures["bare echo"])
@@ -368,7 +370,19 @@ def menu() -> None:
 
 PARTS = {
     part.__name__: part
-    for part in (start, keys, menu, large, prose_editor, chat, timeline, library, project, review, review_screen)
+    for part in (
+        start,
+        keys,
+        menu,
+        large,
+        prose_editor,
+        chat,
+        timeline,
+        library,
+        project,
+        review,
+        review_screen,
+    )
 }
 
 
