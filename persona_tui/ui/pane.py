@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from textual import events, getters
-from textual.containers import Container
 from textual.message import Message
 from textual.widget import Widget
 
@@ -11,9 +10,10 @@ from persona_tui.ui.base_app import BaseApp
 from persona_tui.ui.needs import Need
 from persona_tui.ui.scopes import ScreenId
 from persona_tui.ui.state import AppState, Session
+from persona_tui.ui.widgets.layout_box import LayoutBox
 
 
-class Pane(Container):
+class Pane(LayoutBox):
     """The body of one screen, such as Edit or Timeline. It is built on the first visit, and then kept."""
 
     app = getters.app(BaseApp)
