@@ -40,11 +40,24 @@ def _open_lock(folder: Path) -> int:
 
 
 def _wait_for_lock(descriptor: int, folder: Path) -> None:
-    from filelock import lock_descriptor  # Importing it takes 40 ms, which would slow the app's start.
-
     deadline = time.monotonic() + WAIT_SECONDS
-    while not lock_descriptor(descriptor, blocking=False):
+    while not _try_lock(descriptor):
         if time.monotonic() > deadline:
             problem = "another program is saving in this folder"
             raise PersonaError(problem, "try again in a moment", path=folder)
         time.sleep(_RETRY_SECONDS)
+
+
+def _try_lock(descriptor: int) -> bool:
+    """Only Windows needs filelock, whose import would add a twentieth to the time of a save."""
+    if sys.platform == "win32":
+        from filelock import lock_descriptor
+
+        return lock_descriptor(descriptor, blocking=False)
+    import fcntl
+
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):  # Some network file systems give the second.
+        return False
+    return True
