@@ -7,7 +7,6 @@ import sys
 
 from textual import events, getters, on
 from textual.app import ComposeResult, SuspendNotSupported
-from textual.containers import Container
 from textual.dom import DOMNode
 from textual.screen import Screen
 from textual.widget import Widget
@@ -24,6 +23,7 @@ from persona_tui.ui.pane import Pane
 from persona_tui.ui.pane_factory import new_pane
 from persona_tui.ui.scopes import APP_SCOPE, FOLDER_SCREENS, PERSONA_SCREENS, SCOPES, ScreenId, tabs_for
 from persona_tui.ui.state import Session
+from persona_tui.ui.widgets.layout_box import LayoutBox
 from persona_tui.ui.widgets.workers import cancel_workers
 
 
@@ -46,7 +46,7 @@ class MainScreen(Screen[None]):
         self._panes = {first_screen: self.pane}
         keymap = self.app.keymap
         self._header = Header(keymap)
-        self._body = Container(self.pane, id="body")
+        self._body = LayoutBox(self.pane, id="body")
         self._welcome = Welcome(keymap)
         self._banner = Banner(keymap)
         self._footer = Footer(keymap)

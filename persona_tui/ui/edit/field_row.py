@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Container
 from textual.content import Content
 from textual.widget import Widget
 
@@ -14,6 +13,7 @@ from persona_tui.ui.edit.dials import Choice, Dial, Slider, Switch
 from persona_tui.ui.edit.field_box import FieldBox
 from persona_tui.ui.edit.list_box import ListBox, ModesBox
 from persona_tui.ui.widgets.labels import clickable, plain
+from persona_tui.ui.widgets.layout_box import LayoutBox
 
 if TYPE_CHECKING:
     from persona_tui.ui.edit.record_list import RecordList
@@ -128,7 +128,7 @@ class FieldLabel(Widget):
             _LIST_BUTTONS[event.style.meta["button"]].press(self.editor)
 
 
-class FieldRow(Container):
+class FieldRow(LayoutBox):
     """An inline row has its label and its editor on one line."""
 
     def __init__(

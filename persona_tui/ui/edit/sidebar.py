@@ -5,7 +5,6 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from textual.app import ComposeResult
-from textual.containers import Vertical
 from textual.widget import Widget
 
 from persona_tui.edits.draft import Draft
@@ -17,6 +16,7 @@ from persona_tui.ui.edit.access_panel import AccessPanel
 from persona_tui.ui.edit.live_prompt import LivePrompt
 from persona_tui.ui.edit.prompt_diff import FOLDED, PromptDiff, prompt_diff
 from persona_tui.ui.edit.token_count import TokenCount
+from persona_tui.ui.widgets.layout_box import LayoutBox
 from persona_tui.ui.widgets.workers import compute_by_size, compute_in_thread
 
 if TYPE_CHECKING:  # These are imported on first use, so that they do not delay the first paint.
@@ -34,7 +34,7 @@ class _ProseContents(NamedTuple):
     changes: PromptDiff | None
 
 
-class Sidebar(Vertical):
+class Sidebar(LayoutBox):
     """Call `show_prompt`, `show_access` or a `show_beside_` method whenever the draft or the view changes.
 
     With `at_once`, a draft of moderate size is computed before the next paint. Otherwise the panels

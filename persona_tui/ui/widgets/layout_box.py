@@ -6,7 +6,7 @@ from textual.strip import Strip
 
 
 class LayoutBox(Container):
-    """It draws nothing, so it can have no border or background. The screen shows between its children.
+    """It draws nothing, so it can have no border or background. Its parent shows between its children.
 
     Textual draws every line of a container, and keeps it, even where the children cover it.
     """
