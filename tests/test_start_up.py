@@ -26,6 +26,20 @@ target = app_target(sys.argv[1], None)
 app = PersonaApp(Session(target.file) if target.file else None, target.folder)
 import persona_tui.ui.{pane}.pane
 """
+RUN_APP = """
+from persona_tui.store.persona_file import PersonaFile
+from persona_tui.ui.app import PersonaApp
+from persona_tui.ui.state import Session
+from persona_tui.ui.widgets.workers import wait_for_workers
+
+async def until_idle(pilot):
+    while "persona_tui.store.history.importing" not in sys.modules:
+        await pilot.pause()
+    await wait_for_workers(pilot.app, lambda worker: True)
+    pilot.app.exit()
+
+PersonaApp(Session(PersonaFile(sys.argv[1]))).run(headless=True, auto_pilot=until_idle)
+"""
 
 
 def modules_loaded_by(code, *arguments):
@@ -71,6 +85,20 @@ def test_opening_a_persona_imports_neither_saving_nor_other_formats(persona):
     loaded = modules_loaded_by(BUILD_APP.format(pane="edit"), persona)
     assert "persona_tui.formats.missy" in loaded
     assert not loaded & {*SAVING, *PROSE_CHECKS, "persona_tui.formats.card", "persona_tui.ui.widgets.dialogs"}
+
+
+def test_an_open_persona_is_checked_and_watched_without_editing_or_saving(persona):
+    loaded = modules_loaded_by(RUN_APP, persona)
+    assert loaded >= {"persona_tui.library.check", "persona_tui.library.proposals"}
+    editing = {"persona_tui.library.edit", "persona_tui.store.save", "persona_tui.edits.dropped_instructions"}
+    assert not loaded & {*editing, "persona_tui.behavior.reasoning", "persona_tui.formats.card"}
+    assert ("filelock" in loaded) == (sys.platform == "win32")
+
+
+def test_looking_for_the_embedding_model_imports_no_http_client():
+    pytest.importorskip("huggingface_hub")
+    loaded = modules_loaded_by("from persona_tui.routing import semantic\nsemantic.state(None)")
+    assert "httpx" not in loaded
 
 
 def test_opening_a_project_imports_neither_saving_nor_checking(project):

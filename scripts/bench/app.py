@@ -334,6 +334,14 @@ def review() -> None:
     report("`review` of 50 changed among 1,000", median(review_times), median(bare_times))
 
 
+def _time_to_next_file(terminal: Stopwatch) -> float:
+    def diff_title(screen: str) -> str:
+        return screen.splitlines()[2]
+
+    before = diff_title(terminal.text)
+    return terminal.timed(DOWN, lambda screen: diff_title(screen) != before)
+
+
 def review_screen() -> None:
     samples: Samples = defaultdict(list)
     folder = _project_with_changes(agent_count=200, changed_count=200)
@@ -343,12 +351,10 @@ def review_screen() -> None:
             samples["bare echo"] += echo_times(terminal, SLOW_TYPING)
         with running([APP, folder], "200 personas") as terminal:
             terminal.seen(_is_library_read)
-            samples["open"].append(terminal.timed(f"{CTRL_N}r", "400 risks"))
+            samples["open"].append(terminal.timed(f"{CTRL_N}r", "0 of 200 seen"))
             terminal.settle()
-            names = sorted(f"a{number}.md" for number in range(200))
-            samples["step"] += terminal.typed(
-                [DOWN] * 10, 5, lambda steps, names=names: f"agents/{names[steps]}"
-            )
+            for _ in range(5):
+                samples["step"].append(_time_to_next_file(terminal))
     figures = medians(samples)
     report("Opening Review on 200 changed agents", figures["open"], figures["bare"])
     report("Stepping to the next file / bare echo", figures["step"], figures["bare echo"])
@@ -360,7 +366,7 @@ def menu() -> None:
         samples["bare"] += bare_echo_times()
         with running_app(write_persona()) as terminal:
             for name in ("first", "again", "again"):
-                samples[name].append(terminal.timed(CTRL_N, "Command palette"))
+                samples[name].append(terminal.timed(CTRL_N, "Press a letter"))
                 terminal.send(ESCAPE)
                 terminal.settle()
     figures = medians(samples)
