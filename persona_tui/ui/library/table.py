@@ -153,7 +153,11 @@ class PersonaTable(CursorList[SearchHit], can_focus=False):
         text = self._columns[column].get(entry.path, "")
         if column is Column.FOLDER:
             return clipped(text[::-1], width)[::-1]  # Clip its start, since its end says more.
-        return clipped(text, width)
+        cell = clipped(text, width)
+        if column is Column.ABILITIES and cell != text and " " in cell:
+            whole_words, _ = cell.rsplit(" ", 1)  # "del…" for delegate would read as delete.
+            return f"{whole_words} …"
+        return cell
 
     def _size_and_problems(self, entry: LibraryEntry) -> list[Piece]:
         if entry.is_still_loaded:
