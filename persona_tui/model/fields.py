@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum
+from typing import NamedTuple
 
 from persona_tui.model.errors import InvalidValueError
 from persona_tui.model.patterns import lazy_pattern
@@ -45,8 +46,7 @@ class Kind(Enum):
     COUNTER = "whole number"
 
 
-@dataclass(frozen=True)
-class Guard:
+class Guard(NamedTuple):
     """Marks a field that limits an agent, with the warnings for a conversion that widens it.
 
     A review goes by the format's `key_facts`, where `guarded_list` makes a meaning of a guard.
@@ -63,8 +63,7 @@ class Guard:
     """Whether the items are paths. A new path inside an existing one is not flagged."""
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     """A condition on a text: `holds` tests it, and `wanted` describes it in errors."""
 
     wanted: str

@@ -1,8 +1,8 @@
 """The copy of a draft that is handed to $EDITOR."""
 
 import shutil
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import located
@@ -15,8 +15,7 @@ from persona_tui.store.writing import remove
 from persona_tui.syntax.decoding import decode
 
 
-@dataclass(frozen=True)
-class EditorCopy:
+class EditorCopy(NamedTuple):
     """It has a draft record of its own, which is offered back only if the editor has changed the file."""
 
     record_path: Path

@@ -4,8 +4,9 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from persona_tui.edits.draft import Draft
 from persona_tui.formats.document import Document
@@ -33,8 +34,7 @@ _STALE_SCRATCH_SECONDS = 5
 _STALE_EDITOR_COPY_SECONDS = 7 * 24 * 3600
 
 
-@dataclass(frozen=True)
-class KeptDraft:
+class KeptDraft(NamedTuple):
     """A draft that was found on disk."""
 
     draft: Draft

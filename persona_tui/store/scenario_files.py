@@ -7,8 +7,8 @@ same short name, one owns it and each of the others uses its full name, as `Mode
 import os
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from persona_tui.formats import detect
 from persona_tui.formats.file_probe import FileProbe
@@ -26,8 +26,7 @@ _OWNER_LINE = lazy_pattern(r"\ufeff?# persona: ([^\r\n]+)")
 _OWNER_LINE_BYTES = 1024
 
 
-@dataclass(frozen=True)
-class Folder:
+class Folder(NamedTuple):
     """A folder on disk, or in a commit."""
 
     names: Collection[str]

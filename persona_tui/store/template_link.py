@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from persona_tui.formats.document import Document
 from persona_tui.formats.registry import default_format
@@ -20,8 +20,7 @@ INHERITED = [field.name for field in COMMON_FIELDS if field.editable]
 """The fields that a persona takes from its template."""
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(NamedTuple):
     """A persona's link to its template."""
 
     name: str

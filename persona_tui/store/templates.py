@@ -1,7 +1,7 @@
 """Finding templates: the user's own, and the starters that come with the program."""
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from persona_tui.formats.document import Document
 from persona_tui.formats.registry import default_format
@@ -15,8 +15,7 @@ from persona_tui.store.locations import templates_folder
 _STARTERS = Path(__file__).with_name("starters")
 
 
-@dataclass(frozen=True)
-class Template:
+class Template(NamedTuple):
     name: str
     path: Path
     document: Document

@@ -1,7 +1,7 @@
 """A small YAML file of the user's, such as settings or rules. A change leaves the rest of it as it is."""
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from persona_tui.model.encoding import Encoding
 from persona_tui.model.errors import error_at, located
@@ -15,8 +15,7 @@ from persona_tui.syntax.yaml_tree import Node, parse
 _MAX_DIGITS = 18
 
 
-@dataclass(frozen=True)
-class YamlFile:
+class YamlFile(NamedTuple):
     path: Path
     text: str
     encoding: Encoding

@@ -1,9 +1,9 @@
 """Finding where a Markdown text's front matter and body are, without parsing either."""
 
 import re
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
+from typing import NamedTuple
 
 from persona_tui.model.patches import Patch, line_start, patched
 from persona_tui.model.patterns import lazy_pattern
@@ -35,8 +35,7 @@ class Dialect(Enum):
     """Like USUAL, but only a line of just three dashes ends it. Unclosed dashes are a horizontal rule."""
 
 
-@dataclass(frozen=True)
-class FrontMatterLayout:
+class FrontMatterLayout(NamedTuple):
     text: str
     opener: int | None = None
     """Where the opening dashes are, if there is front matter."""

@@ -2,6 +2,7 @@
 
 from dataclasses import KW_ONLY, dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from textual.binding import Binding, BindingType
 
@@ -18,8 +19,7 @@ class Rank(IntEnum):
     LAST = 3
 
 
-@dataclass(frozen=True)
-class InMenu:
+class InMenu(NamedTuple):
     """An action's entry in the letter menu."""
 
     letter: str

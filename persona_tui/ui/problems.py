@@ -1,9 +1,9 @@
 """A draft's problems, as the app shows them: the findings of `check`, and risky changes."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from persona_tui.edits.draft import Draft
 from persona_tui.model.errors import PersonaError
@@ -20,8 +20,7 @@ _MAX_QUOTED_CHARACTERS = 200
 _MAX_PART_CHARACTERS = 50
 
 
-@dataclass(frozen=True)
-class Risk:
+class Risk(NamedTuple):
     """An unsaved change that a review would flag. The form shows it as it does a finding."""
 
     message: str

@@ -3,8 +3,8 @@
 A scope belongs to the widget with that `SCOPE`. Its actions work while the focus is inside that widget.
 """
 
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from persona_tui.ui.needs import Need
 
@@ -40,8 +40,7 @@ def tabs_for(is_persona: bool) -> list[ScreenId]:
     return [screen for screen in TABS if screen not in PERSONA_SCREENS]
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(NamedTuple):
     screen: ScreenId | None  # None for the scope that covers the whole app.
     place: str = ""  # Where on the screen, such as "in a list". Empty for the whole screen.
     needs: Need = Need.PERSONA  # What its actions need, unless their rows say otherwise.

@@ -6,11 +6,11 @@ Widgets keep no state that matters. Screens change it here, and every change has
 import os
 import threading
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from persona_tui.behavior.file_name import RULES_FILE
 from persona_tui.edits.draft import Draft
@@ -58,8 +58,7 @@ class Observable:
             subscriber()
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(NamedTuple):
     """A warning that stays in the banner until it is resolved, and optionally a flow that resolves it."""
 
     text: str

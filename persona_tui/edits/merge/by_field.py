@@ -1,8 +1,7 @@
 """Three-way merging of two edited versions of a persona, field by field."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from persona_tui.formats.document import Document
 from persona_tui.model.errors import PersonaError
@@ -11,8 +10,7 @@ from persona_tui.model.fields import Field, Kind, Value, Values, items_of
 Choice = Literal["mine", "theirs"]
 
 
-@dataclass(frozen=True)
-class Conflict:
+class Conflict(NamedTuple):
     """In prose or a list, the three values are only the passage that both sides changed."""
 
     field: Field | None
@@ -74,8 +72,7 @@ def conflicts(
     return [conflict for conflict in in_source or in_fields if conflict not in settled]
 
 
-@dataclass(frozen=True)
-class _FieldMerge:
+class _FieldMerge(NamedTuple):
     base: Document
     mine: Document
     theirs: Document
