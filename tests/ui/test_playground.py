@@ -3,6 +3,7 @@ import re
 import pytest
 
 from persona_tui import IntentInterpreter, ResponseShaper
+from persona_tui.ui.playground.large_letters import large
 from tests.ui.driving import opened
 
 
@@ -115,7 +116,7 @@ async def test_it_says_that_the_rules_are_for_english(persona):
 async def test_the_presenters_view_has_nothing_else_and_ends_with_the_screen(persona):
     async with opened(persona, (80, 24)) as user:
         await user.press("f5", "ctrl+d", "ctrl+n", "z")
-        assert "┏━╸ ┏━┓ ╻ ╻ ┏━╸ ╺┳╸" in user.screen and "Cleaned" in user.screen  # FRUST
+        assert "█▀▀ █▀▄ █ █ █▀▀ ▀█▀" in user.screen and "Cleaned" in user.screen  # FRUST
         assert "Be concise" in user.screen
         assert not any(text in user.screen for text in ("Timeline", "^q quit", "Context"))
         await user.press("f2")
@@ -126,8 +127,25 @@ async def test_the_presenters_view_has_nothing_else_and_ends_with_the_screen(per
 async def test_the_presenters_labels_are_all_one_size(persona, height, is_doubled):
     async with opened(persona, (120, height)) as user:
         await user.press("f5", "ctrl+d", "ctrl+n", "z")
-        rows_with_letters = [line for line in user.lines if re.search("[┃┏┳┣╹╻]", line)]
+        rows_with_letters = [line for line in user.lines if re.search("[█▀▄]", line[:40])]
         assert len(rows_with_letters) == (15 if is_doubled else 9)
+
+
+async def test_the_presenters_labels_are_evenly_spaced_and_the_longest_fit(persona):
+    async with opened(persona, (120, 32)) as user:
+        await user.press("f5", "ctrl+n", "z")
+        for message, intent in (("what do you mean?", "clarification"), ("it crashes", "troubleshooting")):
+            await user.press("ctrl+u")
+            await user.paste(message)
+            for size in ((80, 24), (120, 31), (120, 32), (120, 40), (160, 42)):
+                await user.pilot.resize_terminal(*size)
+                await user.settle()
+                names = ("TONE", "INTENT", "URGENCY")
+                rows = [row for row, line in enumerate(user.lines) if line.strip().startswith(names)]
+                assert rows[1] - rows[0] == rows[2] - rows[1]
+                assert (
+                    large(intent)[1] in user.lines[rows[1]] or large(intent, True)[2] in user.lines[rows[1]]
+                )
 
 
 async def test_the_two_forms_of_a_reply_scroll_together(persona):

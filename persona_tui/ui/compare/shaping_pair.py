@@ -11,7 +11,12 @@ from persona_tui.library.samples import sample_index, samples
 from persona_tui.library.trials import Trial
 from persona_tui.model.fields import Field
 from persona_tui.ui.playground.analysis import MessageAnalysis
-from persona_tui.ui.playground.explanations import guideline_rows, labels_row, large_label_rows
+from persona_tui.ui.playground.explanations import (
+    guideline_rows,
+    labels_row,
+    large_label_rows,
+    large_labels_width,
+)
 from persona_tui.ui.playground.sample_list import sample_rows
 from persona_tui.ui.replies.table import TableContent
 from persona_tui.ui.replies.table_layout import CellText
@@ -20,7 +25,6 @@ from persona_tui.ui.widgets.rows import Row, text_row
 
 _HEADINGS = (Heading("Without shaping"), Heading("With shaping"))
 _MIN_WIDTH_FOR_LARGE_LABELS = 90
-_MIN_WIDTH_FOR_DOUBLED_LABELS = 116
 _OTHER_GUIDELINES = "This sample's written examples are for other labels or guidelines than these."
 
 
@@ -49,9 +53,9 @@ class ShapingPair:
         current = sample_index(self.analysis.conversation.messages)
         sample_list = [Row(row.cells) for row in sample_rows(current, width - 1)]
         choices = [[*gap, *small, *gap, *sample_list], [*gap, *small], small]
-        if width >= _MIN_WIDTH_FOR_LARGE_LABELS:
+        if width >= max(_MIN_WIDTH_FOR_LARGE_LABELS, large_labels_width(self.analysis)):
             choices = [[*large, *gap, *sample_list], [*large, *sample_list], large, *choices]
-        if width >= _MIN_WIDTH_FOR_DOUBLED_LABELS:
+        if width >= max(_MIN_WIDTH_FOR_LARGE_LABELS, large_labels_width(self.analysis, is_doubled=True)):
             doubled = large_label_rows(self.analysis, is_doubled=True)
             choices.insert(0, [*gap, *warnings, *doubled, *guidelines, *gap, *sample_list])
         return choices

@@ -14,7 +14,7 @@ from persona_tui.behavior.labels import (
 from persona_tui.model.fields import Field
 from persona_tui.model.text import quoted
 from persona_tui.ui.playground.analysis import DEFAULT, MAX_QUOTE_CHARACTERS, SET_BY_HAND, MessageAnalysis
-from persona_tui.ui.playground.large_letters import large
+from persona_tui.ui.playground.large_letters import large, large_width
 from persona_tui.ui.widgets.cells import MARGIN, Cell, Piece, joined
 from persona_tui.ui.widgets.rows import Row, text_row
 
@@ -23,6 +23,7 @@ _MAX_REMOVALS = 30
 _MAX_REMOVAL_CHARACTERS = 60
 _GUTTER_WIDTH = 9
 _CAUSE_WIDTH = 25
+_SCROLLBAR_WIDTH = 2
 
 
 def reason_rows(analysis: MessageAnalysis, cleaning: Cleaning | None) -> list[Row]:
@@ -94,6 +95,15 @@ def labels_row(analysis: MessageAnalysis) -> Row:
             value = [(label, kind)]
         pieces += [(f"{kind.upper()} ", "muted"), *value, ("   ", "")]
     return Row([joined(*pieces[:-1], gutter=MARGIN)])
+
+
+def large_labels_width(analysis: MessageAnalysis, is_doubled: bool = False) -> int:
+    """Return the width that `large_label_rows` needs so that no row wraps."""
+    widest = 0
+    for kind, label in analysis.label_names.items():
+        remark = f"  {DEFAULT}" if analysis.is_default(kind) else ""
+        widest = max(widest, large_width(label, is_doubled) + len(remark))
+    return _CAUSE_WIDTH + widest + _SCROLLBAR_WIDTH
 
 
 def large_label_rows(analysis: MessageAnalysis, is_doubled: bool = False) -> list[Row]:

@@ -3,20 +3,20 @@
 from rich.cells import cell_len
 from textual.containers import Container
 from textual.content import Content
-from textual.geometry import Size
 from textual.widget import Widget
 
 from persona_tui.behavior.labels import Verdict
 from persona_tui.model.text import quoted
 from persona_tui.ui.playground.analysis import DEFAULT, MAX_QUOTE_CHARACTERS, SET_BY_HAND, MessageAnalysis
-from persona_tui.ui.playground.large_letters import large
+from persona_tui.ui.playground.large_letters import large, large_width
 from persona_tui.ui.widgets.labels import plain
 from persona_tui.ui.widgets.wrapping import clipped
 
 _COLOURS = {"tone": "$text-primary", "intent": "$text-success", "urgency": "$text-warning"}
 _MUTED = "$foreground 72%"
 _NAME_WIDTH = 9
-_DOUBLED_SIZE = Size(108, 15)  # Room for three of the longest label in letters of twice the size.
+_DOUBLED_HEIGHT = 17  # Three labels of five rows, with a row between them.
+_MIN_WORDS_WIDTH = 16
 _UNPADDED_HEIGHT = 3  # A taller label has room for padding around its bar.
 _WEAK_INTENTS = ("greeting", "brief")  # The intent that one of these outranks is usually of more interest.
 
@@ -82,7 +82,7 @@ class Label(Widget):
 
     def _large_lines(self) -> list[Content]:
         rows = large(self.label, self.is_doubled)
-        style = _MUTED if self.is_fallback else f"bold {_COLOURS[self.kind]}"
+        style = _MUTED if self.is_fallback else _COLOURS[self.kind]
         lines = [plain(" " * _NAME_WIDTH) + plain(row, style) for row in rows]
         middle = len(rows) // 2
         name = plain(self.kind.upper().ljust(_NAME_WIDTH), "bold")
@@ -93,10 +93,38 @@ class Label(Widget):
 
 
 class LabelGroup(Container):
-    """It chooses one size of large letters for all the labels, whose heights can differ by a line."""
+    """While presenting, it gives all the labels one size of letters and equal gaps."""
+
+    def __init__(self, labels: list[Label]) -> None:
+        super().__init__(*labels, id="labels")
+        self._labels = labels
+
+    def show(self, analysis: MessageAnalysis) -> None:
+        for label in self._labels:
+            label.show(analysis)
+        self._fit_large_labels()
+
+    def set_large(self, is_large: bool) -> None:
+        for label in self._labels:
+            label.is_large = is_large
+            label.styles.height = None
+            label.refresh()
+        self._fit_large_labels()
 
     def on_resize(self) -> None:
-        is_doubled = self.size.height >= _DOUBLED_SIZE.height and self.size.width >= _DOUBLED_SIZE.width
-        for label in self.query(Label):
-            label.is_doubled = is_doubled
-            label.refresh()
+        self._fit_large_labels()
+
+    def _fit_large_labels(self) -> None:
+        if not self._labels[0].is_large:
+            return
+        width, height = self.size
+        widest = max(large_width(label.label, is_doubled=True) for label in self._labels)
+        is_doubled = height >= _DOUBLED_HEIGHT and width >= _NAME_WIDTH + widest + _MIN_WORDS_WIDTH
+        letter_height = len(large("", is_doubled))
+        # Fractions of the height would be rounded differently for each label. The last needs no gap.
+        height_with_gap = max(letter_height, (height + 1) // len(self._labels))
+        for label in self._labels:
+            label.styles.height = letter_height if label is self._labels[-1] else height_with_gap
+            if label.is_doubled != is_doubled:
+                label.is_doubled = is_doubled
+                label.refresh()

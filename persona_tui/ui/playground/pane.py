@@ -82,6 +82,7 @@ class PlaygroundPane(Pane):
         self.turns.display = False
         self.talk = framed(Vertical(self.turns, self.message, id="talk"), "Message")
         self.labels = [Label(kind) for kind in CONTEXT_KEYS]
+        self._label_group = LabelGroup(self.labels)
         self.guidelines = TextView(id="guidelines")
         self.reasons = TextView(id="reasons")
         self.reasoning = TextView(id="reasoning")
@@ -112,7 +113,7 @@ class PlaygroundPane(Pane):
         self._current_view = DetailView.ADDED
         self._shown_tabs: object = None
         self.details = Vertical(*self._views.values(), id="details", classes="frame")
-        yield from (self.talk, LabelGroup(*self.labels, id="labels"), self.details)
+        yield from (self.talk, self._label_group, self.details)
         yield from (self.own_prompt, self.reply_panel, self.sample_list)
 
     def on_mount(self) -> None:
@@ -311,9 +312,7 @@ class PlaygroundPane(Pane):
 
     def set_presenting(self, is_presenting: bool) -> None:
         self.screen.set_class(is_presenting, "-presenting")
-        for label in self.labels:
-            label.is_large = is_presenting
-            label.refresh()
+        self._label_group.set_large(is_presenting)
         if is_presenting:
             self._current_view = DetailView.ADDED
         self._show_view()
@@ -417,8 +416,7 @@ class PlaygroundPane(Pane):
     def _show_analysis(self, analysis: MessageAnalysis) -> None:
         conversation = analysis.conversation
         self._analysis = analysis
-        for label in self.labels:
-            label.show(analysis)
+        self._label_group.show(analysis)
         self.reasons.show(reason_rows(analysis, self.reply_panel.cleaning))
         self._mark_message(analysis.marks(len(conversation.turns)), self._keyword_marks)
         automatic = replace(conversation, overrides={}).context(analysis.labels)
