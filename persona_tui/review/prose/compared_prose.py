@@ -14,6 +14,7 @@ from persona_tui.prose.force import Force, force_of
 from persona_tui.prose.instructions import Instruction, Prose
 from persona_tui.prose.reader import instructions_in, parse_prose
 from persona_tui.prose.wording import words_of
+from persona_tui.review.prose.removal_lines import RemovalLines
 from persona_tui.review.prose.sentence_groups import group_sentences
 
 _INERT_PLACES = {"comment": "a comment", "code": "a block of code", "example": "an example"}
@@ -33,6 +34,7 @@ class ComparedProse:
         _uncover_fenced_instructions(self._old_texts, self._new_texts)
         self.changed_fields: list[Field] = []
         self.sources: dict[Instruction, Source] = {}
+        self._removal_lines: dict[Field, RemovalLines] = {}
         self.old: list[Instruction] = []
         self.new: list[Instruction] = []
         for field in self._old_texts | self._new_texts:
@@ -48,6 +50,11 @@ class ComparedProse:
 
     def new_prose(self, field: Field) -> Prose:
         return parse_prose(str(self._new_texts.get(field) or ""))
+
+    def removal_lines(self, field: Field) -> RemovalLines:
+        if field not in self._removal_lines:
+            self._removal_lines[field] = RemovalLines(self.old_prose(field), self.new_prose(field))
+        return self._removal_lines[field]
 
     def inert_place_of(self, removed: Instruction) -> str | None:
         """Name the comment, example or code that has gained the words of a removed sentence."""

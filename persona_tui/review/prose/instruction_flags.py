@@ -126,7 +126,11 @@ def _whole_instructions(prose: ComparedProse, sentences: list[Instruction]) -> s
 def _line_of(prose: ComparedProse, group: SentenceGroup, field: Field) -> int:
     """Return the index of the line or item, in the field's new value, at which to show a flag."""
     anchor = group.new[-1] if group.new else group.removed_after
-    if anchor is None or prose.sources[anchor].field.name != field.name:
+    if anchor and prose.sources[anchor].field.name != field.name:
+        anchor = None
+    if not group.new and not field.is_list:
+        return prose.removal_lines(field).line_of(group.old[0], anchor)
+    if anchor is None:
         return 0
     if field.is_list:
         return anchor.start
