@@ -1,5 +1,6 @@
 """The check that an agent has the boundaries of its copies, and can do no more than they can."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 
 from persona_tui.formats.document import Document
@@ -48,16 +49,20 @@ def copy_findings(document: Document, copies: Sequence[LibraryEntry]) -> Iterato
         if boundaries:
             reported_boundaries += boundaries
             quotations = first_few([quoted(boundary, _QUOTED_LENGTH) for boundary in boundaries], ", ")
-            message = f"it lacks {quotations}, which its copy {path} has; make them agree"
+            command = f'edit {shlex.quote(path)} --copies --add "boundaries=TEXT"'
+            message = f"it lacks {quotations}, which its copy {path} has; add each with `{command}`"
             yield document.parsed.field_finding(PROSE, LintRule.COPIES_DIFFER, message)
         extra = _extra_abilities(document, copy.document)
         abilities = [ability for ability in extra if ability not in reported_abilities]
         if abilities:
             reported_abilities.update(abilities)
-            message = f"it can do more than its copy {path}: {listed(abilities, 'and')}; make them agree"
+            message = f"it can do more than its copy {path}: {listed(abilities, 'and')}"
+            # Neither `edit --copies` nor `convert --update` changes what a copy can do.
             if TOOLSET in document.values:
+                message += "; limit it with `edit --remove tools=NAME`"
                 yield document.parsed.field_finding(TOOLSET, LintRule.COPIES_DIFFER, message)
             else:
+                message += "; limit it with `edit --set KEY=VALUE`"
                 yield Finding(LintRule.COPIES_DIFFER, message)
 
 

@@ -76,6 +76,19 @@ def test_a_boundary_that_only_a_copy_lacks_is_added_there(cli, tmp_path):
     assert differences(cli) == []
 
 
+def test_the_commands_that_the_findings_name_make_the_copies_agree(cli, tmp_path):
+    project(
+        tmp_path,
+        {CLAUDE: agent(WITHOUT_BOUNDARY, "tools: Read, Bash\n"), COPILOT: agent(keys="tools: [read]\n")},
+    )
+    messages = " ".join(message for _, message in differences(cli))
+    assert f'`edit {COPILOT} --copies --add "boundaries=TEXT"`' in messages
+    assert "`edit --remove tools=NAME`" in messages
+    cli("edit", COPILOT, "--copies", "--add", "boundaries=Never push to main.")
+    cli("edit", CLAUDE, "--remove", "tools=Bash")
+    assert differences(cli) == []
+
+
 OWN_WORDING = "Fix bugs.\n\nDon't push to the main branch. Prefer little commits.\n"
 
 
