@@ -121,6 +121,12 @@ def start() -> None:
         before = terminal.processor_seconds()
         terminal.listen(idle_seconds)
         print(f"Idle: {(terminal.processor_seconds() - before) / idle_seconds:.1%} of a core")
+        report(
+            "Peak memory once its checks have run",
+            terminal.peak_megabytes(),
+            figures["bare memory"],
+            unit="MB",
+        )
 
 
 def _typing_round(samples: Samples, rate: int, is_large: bool) -> None:
