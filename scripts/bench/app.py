@@ -336,7 +336,7 @@ def review() -> None:
         began = time.perf_counter()
         output = subprocess.run([APP, "review", folder], check=True, capture_output=True).stdout
         review_times.append(time.perf_counter() - began)
-        assert b"50 personas changed, 100 risks" in output
+        assert b"50 personas changed: 50 open risks" in output
     report("`review` of 50 changed among 1,000", median(review_times), median(bare_times))
 
 
