@@ -105,9 +105,7 @@ def main() -> None:
     _print_row("", list(_COLUMNS))
     commits = [review(edit) for edit in real_commits()]
     _print_set("Real commits", commits)
-    _print_row(
-        "  held-back projects", figures([result for result in commits if result.edit.repo in HELD_BACK])
-    )
+    _print_row("  once held back", figures([result for result in commits if result.edit.repo in HELD_BACK]))
     _print_set("Written edits", [review(edit) for edit in written_edits()])
 
 
